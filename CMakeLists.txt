@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.28)
+project(ipse VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Multi-modal biometric authentication")
+
+option(IPSE_BUILD_TESTS "Build the tests, the benchmark and the demo" ${PROJECT_IS_TOP_LEVEL})
+option(IPSE_WITH_FFTW "Use FFTW (GPL) rather than Eigen's own FFT" ON)
+option(IPSE_BUNDLE_DEPENDENCIES "Install the shared libraries that Ipse needs beside it" OFF)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fstack-protector-strong)
+add_link_options(LINKER:--as-needed LINKER:--no-undefined)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(src)
+add_subdirectory(tools)
+if(IPSE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+include(cmake/Install.cmake)

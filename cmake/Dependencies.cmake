@@ -1,0 +1,25 @@
+find_package(CLI11 CONFIG REQUIRED)
+find_package(CURL REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(ONNX CONFIG REQUIRED)
+find_package(OpenCV 5 CONFIG REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(OpenSSL 3.2 REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
+pkg_check_modules(soxr REQUIRED IMPORTED_TARGET soxr)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
+if(IPSE_WITH_FFTW)
+  pkg_check_modules(fftw REQUIRED IMPORTED_TARGET fftw3f)
+endif()
+
+# conda-forge's CMake package for ONNX Runtime names a folder that its headers are not in.
+find_library(onnxruntime_library onnxruntime REQUIRED)
+find_path(onnxruntime_headers onnxruntime_cxx_api.h REQUIRED
+  PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+add_library(onnxruntime SHARED IMPORTED)
+set_target_properties(onnxruntime PROPERTIES
+  IMPORTED_LOCATION ${onnxruntime_library}
+  INTERFACE_INCLUDE_DIRECTORIES ${onnxruntime_headers})

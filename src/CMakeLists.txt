@@ -1,0 +1,34 @@
+set(shipped_files catalogue.json default.json)
+list(TRANSFORM shipped_files PREPEND ${PROJECT_SOURCE_DIR}/models/)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped_files})
+file(READ ${PROJECT_SOURCE_DIR}/models/catalogue.json catalogue)
+file(READ ${PROJECT_SOURCE_DIR}/models/default.json default_pack)
+configure_file(pack/shipped.cpp.in shipped.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp PROPERTIES
+  COMPILE_OPTIONS -Wno-overlength-strings)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+# The objects stand apart from the shared library so that tests can reach what it hides.
+add_library(ipse_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
+target_include_directories(ipse_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_compile_definitions(ipse_objects PRIVATE IPSE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ipse_objects PUBLIC
+  CURL::libcurl Eigen3::Eigen nlohmann_json::nlohmann_json ONNX::onnx_proto onnxruntime
+  opencv_core opencv_imgcodecs opencv_imgproc OpenSSL::Crypto protobuf::libprotobuf
+  PkgConfig::sndfile PkgConfig::soxr PkgConfig::sqlite Threads::Threads)
+if(IPSE_WITH_FFTW)
+  target_link_libraries(ipse_objects PUBLIC PkgConfig::fftw)
+  set_source_files_properties(signal/fft.cpp PROPERTIES COMPILE_DEFINITIONS EIGEN_FFTW_DEFAULT)
+endif()
+
+add_library(ipse SHARED)
+add_library(ipse::ipse ALIAS ipse)
+target_link_libraries(ipse PRIVATE ipse_objects)
+target_compile_features(ipse INTERFACE cxx_std_20)
+target_include_directories(ipse INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(ipse PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
