@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ipse/decision.hpp"
+#include "ipse/export.hpp"
+#include "ipse/options.hpp"
+#include "ipse/sample.hpp"
+#include "ipse/types.hpp"
+
+namespace ipse {
+
+enum class EnrolMode : std::uint8_t {
+  create,   ///< A new person. An ID that is taken is an error.
+  add,      ///< More samples, or more traits, for an enrolled person.
+  replace,  ///< The given traits start afresh. The person's other traits stay.
+};
+
+struct EnrolledTrait {
+  std::string trait;
+  std::string encoder;
+  std::size_t references = 0;
+  bool outdated = false;  ///< The pack prefers another encoder: enrolling again would gain.
+};
+
+struct Person {
+  PersonId id;
+  std::vector<EnrolledTrait> traits{};  ///< `verify` needs every one of them.
+  std::optional<std::string> damage{};  ///< Why the record does not open, if it does not.
+};
+
+struct Enrolment {
+  std::optional<Person> person{};  ///< As now stored. Absent if nothing was stored.
+  std::vector<Reason> reasons{};   ///< Why not; ask for other samples.
+
+  [[nodiscard]] bool enrolled() const noexcept { return person.has_value(); }
+};
+
+struct [[nodiscard]] Identification {
+  Decision decision{};
+  std::optional<PersonId> person{};  ///< Only on `accept`.
+};
+
+/// Enrols and verifies people, on a store that holds only encrypted and signed templates.
+///
+/// One object serves many threads, and many processes may share a store. Make a new object after
+/// `fork`. Nothing is opened or loaded before it is needed. Every call may throw `Error`.
+/// Nothing here tells a live person from a photo or a recording.
+class IPSE_API Authenticator {
+ public:
+  explicit Authenticator(const Options& options = {});
+
+  /// Stores all the samples or none. Creates the store and the keys on first use.
+  /// Several samples of a trait, up to `max_references`, verify better; they must be one person.
+  Enrolment enrol(const PersonId& id, const std::vector<Sample>& samples,
+                  EnrolMode mode = EnrolMode::create);
+
+  /// Is this that person? Needs every trait they enrolled, in up to `max_probes` samples each.
+  /// After five failures in a row they must wait. Fills `explanation` if one is given.
+  Decision verify(const PersonId& id, const std::vector<Sample>& samples,
+                  Explanation* explanation = nullptr);
+
+  /// Who is this, if anyone? The false match rate holds for the whole gallery. The cost grows in
+  /// step with the gallery. `explanation` is of the nearest person.
+  Identification identify(const std::vector<Sample>& samples, Explanation* explanation = nullptr);
+
+  /// Everyone, in order of ID.
+  [[nodiscard]] std::vector<Person> list();
+
+  /// Erases a person, even one whose record is damaged.
+  void remove(const PersonId& id);
+  /// Erases one trait of a person who has others.
+  void remove_trait(const PersonId& id, std::string_view trait);
+
+  /// Forgets a person's failed attempts.
+  void unlock(const PersonId& id);
+  /// Refills the budget of `identify`.
+  void unlock_identification();
+
+ private:
+  struct State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace ipse

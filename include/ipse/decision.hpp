@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ipse/export.hpp"
+#include "ipse/types.hpp"
+
+namespace ipse {
+
+enum class Outcome : std::uint8_t {
+  reject,
+  retry,  ///< An unusable sample, too little evidence, or too many attempts.
+  accept,
+};
+
+IPSE_API std::string_view to_string(Outcome outcome);
+
+struct Reason {
+  std::string code;     ///< Stable, such as "no_face"; docs/decisions.md lists them.
+  std::string trait;    ///< Empty where the reason is not about one trait.
+  std::string message;  ///< For people; the wording may change.
+};
+
+/// An answer that is safe to show to whoever asked: it holds no score.
+struct [[nodiscard]] Decision {
+  Outcome outcome = Outcome::reject;
+  std::vector<Reason> reasons{};
+  std::optional<std::chrono::seconds> retry_after{};  ///< Only when throttled.
+
+  [[nodiscard]] bool accepted() const noexcept { return outcome == Outcome::accept; }
+};
+
+/// What all the probes of one trait say, pooled.
+struct Evidence {
+  std::string trait;
+  std::string encoder;
+  int references = 1;  ///< The number of references that the calibration in use was fitted for.
+  double quality = 0;  ///< Of references and probes together: 0 is barely usable, 1 is good.
+  Llr llr;
+  double fmr = 1;  ///< The share of impostors expected to reach this LLR at this quality.
+};
+
+/// The scores behind a decision. Keep them from whoever is being verified: some tens of scores
+/// are enough to rebuild a face template.
+struct Explanation {
+  std::vector<Evidence> traits{};  ///< Empty if the call never reached matching.
+  Llr llr{};                       ///< The sum over traits.
+  double fmr = 1;
+  std::vector<std::string> mismatched{};  ///< The traits that spoke clearly against.
+};
+
+}  // namespace ipse

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ipse/decision.hpp"
+#include "ipse/export.hpp"
+#include "ipse/options.hpp"
+#include "ipse/sample.hpp"
+#include "ipse/template.hpp"
+
+namespace ipse {
+
+inline constexpr std::size_t max_references = 10;  ///< For each trait of a person.
+inline constexpr std::size_t max_probes = 5;       ///< For each trait of a call.
+
+/// Something measured on a sample, such as "speech_seconds".
+struct Finding {
+  std::string name;
+  double value = 0;
+};
+
+/// Holds either `result` or `refusal`.
+struct Encoding {
+  std::optional<Template> result{};
+  std::optional<Reason> refusal{};  ///< Why the sample is useless; ask for another.
+  std::vector<Finding> findings{};
+};
+
+class Engine;
+
+/// Samples to templates, and templates to evidence, for programs with their own store or policy.
+///
+/// One object serves many threads. A model is loaded, and if need be downloaded, on first use.
+/// It keeps no count of attempts, and does not tell a live person from a photo or a recording.
+class IPSE_API Encoder {
+ public:
+  /// Uses `models`, `pack` and `progress`.
+  explicit Encoder(const Options& options = {});
+
+  /// Decodes, gates and encodes. Milliseconds; docs/figures.md has the times.
+  [[nodiscard]] Encoding encode(const Sample& sample) const;
+
+  /// The template as numbers, for other tools.
+  [[nodiscard]] std::vector<float> features(const Template& encoded) const;
+
+  /// Pools one person's references and the probes into one LLR. All must be of one encoder.
+  [[nodiscard]] Evidence compare(std::span<const Template> references,
+                                 std::span<const Template> probes) const;
+
+ private:
+  std::shared_ptr<const Engine> engine_;
+};
+
+}  // namespace ipse

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ipse/export.hpp"
+#include "ipse/options.hpp"
+
+namespace ipse {
+
+/// Labelled samples: a manifest, or a folder with one sub-folder a person.
+struct Dataset {
+  std::filesystem::path path;
+  std::string modality{};  ///< Keeps only this trait, and names it where the set does not.
+  std::string split{};     ///< Keeps only the rows of this split.
+};
+
+struct Protocol {
+  /// How many of each subject's first genuine samples are enrolled. 0 compares every pair.
+  std::size_t references = 0;
+  bool cross_session = false;      ///< Leaves out trials within one session.
+  std::string by{};                ///< A manifest column: also reports each of its values.
+  std::filesystem::path scores{};  ///< Where to write every trial, as CSV.
+};
+
+/// Rates are shares from 0 to 1, absent where there are too few trials to count them.
+/// A sample that could not be used counts as a non-match.
+struct Figures {
+  struct OperatingPoint {
+    double fmr = 0;
+    double fnmr = 0;
+  };
+
+  std::string modality;  ///< A trait, or "fused".
+  std::string group{};   ///< The probes' value in the `by` column; empty for all trials.
+  std::size_t genuine_trials = 0;
+  std::size_t impostor_trials = 0;
+  std::size_t attack_trials = 0;  ///< Forgeries and other attacks.
+  std::optional<double> eer{};
+  std::optional<double> attack_eer{};
+  std::vector<OperatingPoint> fnmr_at{};
+  // Whole decisions, as `verify` takes them at `Options::fmr`.
+  std::optional<double> genuine_refused{};
+  std::optional<double> impostors_accepted{};
+  std::optional<double> attacks_accepted{};
+};
+
+struct Report {
+  std::size_t samples = 0;
+  std::vector<std::string> unusable{};  ///< A message for each sample that gave no template.
+  std::vector<Figures> figures{};
+};
+
+/// Scores a data set with what `verify` computes. Fits nothing, and needs no store or keys.
+IPSE_API Report evaluate(const Dataset& dataset, const Protocol& protocol = {},
+                         const Options& options = {});
+
+struct CalibrationOptions {
+  std::filesystem::path output;  ///< The pack to write.
+  /// Also learn which directions of an embedding a poor sample moves it in. This takes some
+  /// hundreds of people from several sources.
+  bool fit_projection = false;
+};
+
+struct CalibrationSummary {
+  std::string trait;
+  int references = 0;
+  std::size_t genuine_trials = 0;
+  std::size_t impostor_trials = 0;
+  std::size_t forgery_trials = 0;
+};
+
+/// Fits LLRs and false match rates for the traits in the data sets, and writes `options.pack` with
+/// those replaced. A set's `train` split is used, unless it has no splits or names another.
+/// The rates claimed are those of the hardest set. Stored records stay valid.
+IPSE_API std::vector<CalibrationSummary> calibrate(const std::vector<Dataset>& datasets,
+                                                   const CalibrationOptions& calibration,
+                                                   const Options& options = {});
+
+}  // namespace ipse

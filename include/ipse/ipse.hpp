@@ -1,0 +1,16 @@
+#pragma once
+
+/// Ipse: is this the enrolled person? Start with `Authenticator`.
+
+#include "ipse/authenticator.hpp"
+#include "ipse/decision.hpp"
+#include "ipse/encoder.hpp"
+#include "ipse/error.hpp"
+#include "ipse/evaluation.hpp"
+#include "ipse/fuser.hpp"
+#include "ipse/models.hpp"
+#include "ipse/options.hpp"
+#include "ipse/protector.hpp"
+#include "ipse/sample.hpp"
+#include "ipse/template.hpp"
+#include "ipse/types.hpp"

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "ipse/types.hpp"
+
+namespace ipse {
+
+/// Told of long work, such as a download. Calls never overlap, but may come from any thread.
+using Progress =
+    std::function<void(std::string_view task, std::uint64_t done, std::uint64_t total)>;
+
+/// An empty path means its environment variable, or else the XDG folder shown.
+struct Options {
+  std::filesystem::path store{};   ///< `IPSE_STORE`, `~/.local/share/ipse/people.db`
+  std::filesystem::path keys{};    ///< `IPSE_KEYS`, `~/.config/ipse/keys`
+  std::filesystem::path models{};  ///< `IPSE_MODELS`, `~/.cache/ipse/models`
+  std::string pack = "default";    ///< A shipped pack's name, or a file that `calibrate` wrote.
+  FalseMatchRate fmr{};
+  unsigned threads = 0;  ///< The most that one call uses; 0 is one a core. Never alters a result.
+  Progress progress{};
+};
+
+}  // namespace ipse

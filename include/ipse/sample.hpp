@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ipse/export.hpp"
+#include "ipse/secret.hpp"
+
+namespace ipse {
+
+struct TraitInfo {
+  std::string_view name;     ///< As on the command line: "face", "voice", "signature-pen".
+  std::string_view formats;  ///< The files it reads, in words.
+};
+
+/// The traits of this build.
+IPSE_API std::vector<TraitInfo> traits();
+
+/// Eight bits a channel, in the order of the name.
+enum class PixelFormat : std::uint8_t { grey, rgb, bgr, rgba, bgra };
+
+/// An upright picture in memory, top row first.
+struct ImageView {
+  std::span<const std::uint8_t> pixels;
+  int width;
+  int height;
+  PixelFormat format;
+  std::size_t stride = 0;  ///< Bytes from one row to the next; 0 if rows are packed.
+};
+
+/// One point of ink. Units and origin are the device's own. Give time, and pressure, for all of
+/// a signature's points or for none.
+struct PenPoint {
+  double x = 0;
+  double y = 0;
+  std::optional<double> time{};
+  std::optional<double> pressure{};
+  bool starts_stroke = false;
+};
+
+/// A whole file, pipe, or standard input for "-", for a look at it before `Sample::from_bytes`.
+IPSE_API SecretBytes read_input(const std::filesystem::path& file);
+
+struct SampleContent;
+
+/// One photo, recording or signature. Immutable, and cheap to copy.
+///
+/// Memory is copied, and the copy wiped with the last `Sample` that shares it. A file is read
+/// when the sample is used; it may be a pipe, or "-" for standard input.
+class IPSE_API Sample {
+ public:
+  static Sample from_file(std::string trait, const std::filesystem::path& file);
+  /// `bytes` is a whole file, such as a JPEG. Messages call it `name`.
+  static Sample from_bytes(std::string trait, std::span<const std::uint8_t> bytes,
+                           std::string name = "the sample");
+
+  static Sample face(const std::filesystem::path& file);
+  static Sample face(const ImageView& image);
+
+  static Sample voice(const std::filesystem::path& file);
+  /// Interleaved samples: floats from -1 to 1, or 16-bit integers.
+  static Sample voice(std::span<const float> pcm, int rate, int channels = 1);
+  static Sample voice(std::span<const std::int16_t> pcm, int rate, int channels = 1);
+
+  static Sample signature_pen(const std::filesystem::path& file);
+  static Sample signature_pen(std::span<const PenPoint> points);
+
+  [[nodiscard]] const std::string& trait() const noexcept { return trait_; }
+  [[nodiscard]] const std::string& name() const noexcept { return name_; }
+  /// Opaque outside the library.
+  [[nodiscard]] const SampleContent& content() const noexcept { return *content_; }
+
+ private:
+  Sample(std::string trait, std::string name, SampleContent content);
+
+  std::string trait_;
+  std::string name_;
+  std::shared_ptr<const SampleContent> content_;
+};
+
+}  // namespace ipse

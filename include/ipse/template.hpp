@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "ipse/secret.hpp"
+
+namespace ipse {
+
+/// What one encoder keeps of one sample. Biometric data in the clear: seal it before storing it.
+struct Template {
+  enum class Origin : std::uint8_t {
+    anchor,     ///< From an enrolment.
+    refreshed,  ///< From a later accept.
+  };
+
+  std::string trait;
+  std::string encoder;  ///< Covers the preprocessing too. Only this encoder can read `bytes`.
+  SecretBytes bytes;
+  float quality = 0;  ///< 0 is barely usable, 1 is good.
+  Origin origin = Origin::anchor;
+
+  friend bool operator==(const Template&, const Template&) = default;
+};
+
+}  // namespace ipse

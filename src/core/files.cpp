@@ -1,0 +1,132 @@
+#include "core/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <random>
+#include <system_error>
+
+#include "core/fail.hpp"
+
+namespace ipse {
+namespace {
+
+std::string errno_message() {
+  return std::generic_category().message(errno);
+}
+
+[[noreturn]] void fail_too_large(std::size_t limit) {
+  fail(ErrorCode::bad_file, "larger than the limit of {} MB", limit / megabyte);
+}
+
+SecretBytes read_to_end(int descriptor, std::size_t limit) {
+  struct stat status{};
+  if (fstat(descriptor, &status) != 0) fail(ErrorCode::bad_file, "{}", errno_message());
+  if (S_ISDIR(status.st_mode)) fail(ErrorCode::bad_file, "a folder, not a file");
+  const auto size = static_cast<std::size_t>(status.st_size);
+  if (size > limit) fail_too_large(limit);
+
+  // A byte to spare shows the end without growing. Pipes report no size and grow as they go.
+  SecretBytes bytes(size > 0 ? size + 1 : 65536);
+  std::size_t filled = 0;
+  while (true) {
+    if (filled == bytes.size()) bytes.resize(std::min(2 * filled, limit + 1));
+    const ssize_t count = read(descriptor, &bytes[filled], bytes.size() - filled);
+    if (count == 0) break;
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) fail(ErrorCode::bad_file, "{}", errno_message());
+    filled += static_cast<std::size_t>(count);
+    if (filled > limit) fail_too_large(limit);
+  }
+  if (filled == 0) fail(ErrorCode::bad_file, "the file is empty");
+  bytes.resize(filled);
+  return bytes;
+}
+
+}  // namespace
+
+SecretBytes read_file(const fs::path& path, std::size_t limit) {
+  if (path == "-") return read_to_end(STDIN_FILENO, limit);
+  const auto close = [](std::FILE* file) { (void)std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"));
+  if (!file) fail(ErrorCode::bad_file, "{}", errno_message());
+  return read_to_end(fileno(file.get()), limit);
+}
+
+void create_folder(const fs::path& folder, Access access) {
+  std::error_code ignored;
+  if (folder.empty() || fs::is_directory(folder, ignored)) return;
+  const fs::path last = folder.has_filename() ? folder : folder.parent_path();
+  fs::create_directories(last.parent_path(), ignored);
+  const int refused = mkdir(last.c_str(), access == Access::owner ? 0700 : 0777);
+  const std::string cause = errno_message();
+  if (refused != 0 && !fs::is_directory(last, ignored)) {
+    fail(ErrorCode::bad_file, "cannot create the folder {}: {}", folder.string(), cause);
+  }
+}
+
+AtomicFile::AtomicFile(fs::path path, Access access) : path_(std::move(path)) {
+  // Renaming onto a link, such as /dev/stdout, would replace the link itself.
+  std::error_code ignored;
+  if (fs::is_regular_file(path_, ignored)) path_ = fs::canonical(path_);
+  if (fs::exists(path_, ignored) && !fs::is_regular_file(path_, ignored)) {
+    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    temporary_ = std::format("{}.{:08x}.part", path_.string(), std::random_device{}());
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                       access == Access::owner ? 0600 : 0666);
+  }
+  if (descriptor_ < 0) fail_with_errno();
+}
+
+AtomicFile::~AtomicFile() {
+  close(descriptor_);
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void AtomicFile::write(ByteView bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) fail_with_errno();
+    bytes = bytes.subspan(static_cast<std::size_t>(count));
+  }
+}
+
+void AtomicFile::commit() {
+  if (temporary_.empty()) return;
+  if (fsync(descriptor_) != 0 || rename(temporary_.c_str(), path_.c_str()) != 0) fail_with_errno();
+  sync_folder();
+}
+
+void AtomicFile::commit_if_absent() {
+  if (fsync(descriptor_) != 0) fail_with_errno();
+  if (link(temporary_.c_str(), path_.c_str()) != 0 && errno != EEXIST) fail_with_errno();
+  sync_folder();
+}
+
+void AtomicFile::fail_with_errno() const {
+  const std::string cause = errno_message();
+  fail(ErrorCode::bad_file, "cannot write {}: {}", path_.string(), cause);
+}
+
+// Keys must outlive a power cut, as the records sealed with them will.
+void AtomicFile::sync_folder() const {
+  const int folder = open(fs::absolute(path_).parent_path().c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+void write_file(const fs::path& path, ByteView bytes, Access access) {
+  AtomicFile file(path, access);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace ipse

@@ -1,0 +1,165 @@
+#include "core/table.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "core/fail.hpp"
+#include "core/text.hpp"
+
+namespace ipse {
+namespace {
+
+constexpr std::size_t most_title_rows = 20;
+
+class Splitter {
+ public:
+  Splitter(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+
+  [[nodiscard]] bool done() const { return rest_.empty(); }
+
+  Row row() {
+    Row row{.line = line_, .cells = {}};
+    while (true) {
+      skip_blanks();
+      row.cells.push_back(cell());
+      if (separator_ == ' ') skip_blanks();
+      if (done() || take_line_end()) return row;
+      if (separator_ != ' ') rest_.remove_prefix(1);
+    }
+  }
+
+ private:
+  [[nodiscard]] bool ends_cell(char c) const {
+    return c == separator_ || c == '\n' || c == '\r' || (separator_ == ' ' && c == '\t');
+  }
+
+  void skip_blanks() {
+    while (rest_.starts_with(' ') || (separator_ != '\t' && rest_.starts_with('\t'))) {
+      rest_.remove_prefix(1);
+    }
+  }
+
+  bool take_line_end() {
+    if (!rest_.starts_with('\n') && !rest_.starts_with('\r')) return false;
+    rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : 1);
+    ++line_;
+    return true;
+  }
+
+  std::string cell() {
+    std::string value = rest_.starts_with('"') ? quoted() : "";
+    const auto length = static_cast<std::size_t>(
+        std::ranges::find_if(rest_, [&](char c) { return ends_cell(c); }) - rest_.begin());
+    value += trim(rest_.substr(0, length));
+    rest_.remove_prefix(length);
+    return value;
+  }
+
+  std::string quoted() {
+    std::string value;
+    while (true) {
+      const std::size_t close = rest_.find('"', 1);
+      if (close == std::string_view::npos) {
+        fail(ErrorCode::bad_file, "line {}: a quotation mark is never closed", line_);
+      }
+      value += rest_.substr(1, close - 1);
+      rest_.remove_prefix(close + 1);
+      if (!rest_.starts_with('"')) break;
+      value += '"';
+    }
+    line_ += static_cast<std::size_t>(std::ranges::count(value, '\n'));
+    return value;
+  }
+
+  std::string_view rest_;
+  char separator_;
+  std::size_t line_ = 1;
+};
+
+}  // namespace
+
+std::string_view Row::cell(std::optional<std::size_t> column) const {
+  return column && *column < cells.size() ? cells[*column] : std::string_view{};
+}
+
+double Row::number(std::size_t column, std::string_view name) const {
+  std::string text(cell(column));
+  if (text.empty()) fail(ErrorCode::bad_file, "line {}: {} is missing", line, name);
+  const std::size_t comma = text.find(',');
+  if (comma != std::string::npos) text[comma] = '.';
+  const auto value = parse_number(text);
+  if (!value) {
+    fail(ErrorCode::bad_file, "line {}: {} is \"{:.40}\", not a number", line, name, cell(column));
+  }
+  return *value;
+}
+
+std::string_view plain_text(std::string_view text) {
+  if (text.contains('\0')) fail(ErrorCode::bad_file, "not UTF-8 text, but binary data or UTF-16");
+  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  return text;
+}
+
+std::vector<Row> split_rows(std::string_view text, char separator, std::size_t most) {
+  std::vector<Row> rows;
+  for (Splitter splitter(text, separator); !splitter.done() && rows.size() < most;) {
+    Row row = splitter.row();
+    while (!row.cells.empty() && row.cells.back().empty())
+      row.cells.pop_back();
+    if (!row.cells.empty()) rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+std::optional<Table> Table::parse(std::string_view text, std::initializer_list<Names> required) {
+  for (const char separator : {',', ';', '\t', '|', ' '}) {
+    for (const Row& header : split_rows(text, separator, most_title_rows + 1)) {
+      Table table;
+      table.headers_.assign_range(header.cells | std::views::transform(normalise));
+      if (!std::ranges::all_of(required, [&](Names n) { return table.column(n).has_value(); })) {
+        continue;
+      }
+      table.rows_ = split_rows(text, separator);
+      std::erase_if(table.rows_, [&](const Row& row) {
+        return row.line <= header.line || row.cells == header.cells;
+      });
+      for (const Row& row : table.rows_) {
+        if (row.cells.size() <= header.cells.size()) continue;
+        fail(ErrorCode::bad_file, "line {}: {} values under {} column names", row.line,
+             row.cells.size(), header.cells.size());
+      }
+      return table;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::size_t> Table::column(Names names) const {
+  for (const std::string_view name : names) {
+    const auto found = std::ranges::find(headers_, name);
+    if (found == headers_.end()) continue;
+    if (std::ranges::count(headers_, name) > 1) {
+      fail(ErrorCode::bad_file, "two columns are named \"{}\"", name);
+    }
+    return static_cast<std::size_t>(found - headers_.begin());
+  }
+  return std::nullopt;
+}
+
+std::string Table::normalise(std::string_view header) {
+  std::string name = lowercase(header.substr(0, header.find_first_of("([")));
+  std::erase_if(name, [](char c) { return std::string_view(" _-.#:*").contains(c); });
+  return name;
+}
+
+std::string csv_cell(std::string_view text) {
+  const bool formula = text.find_first_of("=+-@\t\r") == 0;
+  std::string cell = formula ? "'" : "";
+  for (const char c : text) {
+    cell += c;
+    if (c == '"') cell += c;
+  }
+  return text.find_first_of(",;\"\r\n\t") == std::string_view::npos ? cell : '"' + cell + '"';
+}
+
+}  // namespace ipse

@@ -1,0 +1,140 @@
+#include "media/image.hpp"
+
+#include <opencv2/imgcodecs.hpp>
+#include <opencv2/imgproc.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <mutex>
+
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "media/sample_content.hpp"
+
+namespace ipse {
+namespace {
+
+// Work is shared out by sample. OpenCV's own pool would only spin, and does not survive fork.
+void keep_opencv_on_one_thread() {
+  static std::once_flag once;
+  std::call_once(once, [] { cv::setNumThreads(0); });
+}
+
+cv::Mat to_8_bits(const cv::Mat& image) {
+  if (image.depth() == CV_8U) return image;
+  double full_scale = 1;
+  if (image.depth() == CV_16U) {
+    // Cameras put 10, 12 or 14 bits in a 16-bit file without scaling them.
+    const auto brightest = static_cast<unsigned>(cv::norm(image, cv::NORM_INF));
+    full_scale = std::bit_ceil(std::max(brightest, 255U) + 1) - 1;
+  } else if (image.depth() != CV_32F && image.depth() != CV_64F) {
+    fail(ErrorCode::bad_file, "only 8-bit, 16-bit and floating-point pixels are read");
+  }
+  cv::Mat converted;
+  image.convertTo(converted, CV_8U, 255 / full_scale);
+  return converted;
+}
+
+cv::Mat on_white(const cv::Mat& bgra) {
+  cv::Mat bgr(bgra.size(), CV_8UC3);
+  for (int y = 0; y < bgra.rows; ++y) {
+    const auto* from = bgra.ptr<cv::Vec4b>(y);
+    auto* to = bgr.ptr<cv::Vec3b>(y);
+    for (int x = 0; x < bgra.cols; ++x) {
+      for (int c = 0; c < 3; ++c) {
+        to[x][c] = static_cast<uchar>(255 - (255 - from[x][c]) * from[x][3] / 255);
+      }
+    }
+  }
+  return bgr;
+}
+
+cv::Mat converted(const cv::Mat& image, cv::ColorConversionCodes code) {
+  cv::Mat result;
+  cv::cvtColor(image, result, code);
+  return result;
+}
+
+/// From grey, BGR or BGRA.
+cv::Mat to_bgr(const cv::Mat& image) {
+  if (image.channels() == 3) return image;
+  if (image.channels() == 4) return on_white(image);
+  cv::Mat grey;
+  cv::extractChannel(image, grey, 0);
+  return converted(grey, cv::COLOR_GRAY2BGR);
+}
+
+cv::Mat from_memory(const RawImage& raw) {
+  // OpenCV has no constant view; nothing writes through this one.
+  const cv::Mat view(raw.height, raw.width, CV_8UC(channel_count(raw.format)),
+                     const_cast<std::uint8_t*>(raw.pixels.data()));
+  if (raw.format == PixelFormat::rgb) return converted(view, cv::COLOR_RGB2BGR);
+  if (raw.format == PixelFormat::rgba) return on_white(converted(view, cv::COLOR_RGBA2BGRA));
+  return to_bgr(view);
+}
+
+cv::Mat turned_upright(cv::Mat image, int orientation) {
+  if (orientation > 4) image = image.t();
+  const int mirroring = (orientation - 1) % 4;  // none, left to right, both ways, top to bottom
+  if (mirroring == 1 || mirroring == 2) cv::flip(image, image, 1);
+  if (mirroring == 2 || mirroring == 3) cv::flip(image, image, 0);
+  return image;
+}
+
+int jpeg_mode(int long_side, int least_long_side) {
+  const int reduction = long_side / least_long_side;
+  if (reduction >= 8) return cv::IMREAD_REDUCED_COLOR_8;
+  if (reduction >= 4) return cv::IMREAD_REDUCED_COLOR_4;
+  return reduction >= 2 ? cv::IMREAD_REDUCED_COLOR_2 : cv::IMREAD_COLOR;
+}
+
+// Only IMREAD_UNCHANGED keeps alpha, and it leaves EXIF rotation to us.
+cv::Mat decode_with_alpha(cv::InputArray file) {
+  std::vector<int> kinds;
+  std::vector<std::vector<uchar>> metadata;
+  cv::Mat image = cv::imdecodeWithMetadata(file, kinds, metadata, cv::IMREAD_UNCHANGED);
+  if (image.empty()) return image;
+  const auto exif = std::ranges::find(kinds, cv::IMAGE_METADATA_EXIF);
+  const int orientation =
+      exif == kinds.end() ? 1 : exif_orientation(metadata[exif - kinds.begin()]);
+  return turned_upright(to_bgr(to_8_bits(image)), orientation);
+}
+
+}  // namespace
+
+Picture::Picture(const Sample& sample) : sample_(sample) {
+  keep_opencv_on_one_thread();
+  if (const auto* raw = std::get_if<RawImage>(&sample.content().value)) {
+    long_side_ = std::max(raw->width, raw->height);
+    return;
+  }
+  file_ = file_bytes(sample, largest_file);
+  const ImageHeader header = read_image_header(file_);
+  check_image_size(header.width, header.height);
+  format_ = header.format;
+  long_side_ = static_cast<int>(std::max(header.width, header.height));
+}
+
+cv::Mat Picture::decode(int least_long_side) const {
+  if (!format_) return from_memory(std::get<RawImage>(sample_.content().value));
+  const cv::_InputArray file(file_.data(), static_cast<int>(file_.size()));
+  try {
+    cv::Mat image = format_ == ImageFormat::jpeg
+                        ? cv::imdecode(file, jpeg_mode(long_side_, least_long_side))
+                        : decode_with_alpha(file);
+    if (image.empty()) fail(ErrorCode::bad_file, "the picture is truncated or damaged");
+    return image;
+  } catch (const cv::Exception& error) {
+    fail(ErrorCode::bad_file, "the picture cannot be decoded: {}", error.err);
+  }
+}
+
+cv::Mat rescale(const cv::Mat& image, double factor) {
+  const cv::Size size(std::max(1, cvRound(image.cols * factor)),
+                      std::max(1, cvRound(image.rows * factor)));
+  cv::Mat scaled;
+  cv::resize(image, scaled, size, 0, 0, factor < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
+  return scaled;
+}
+
+}  // namespace ipse

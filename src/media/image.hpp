@@ -1,0 +1,36 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include <optional>
+
+#include "ipse/sample.hpp"
+#include "ipse/secret.hpp"
+#include "media/image_header.hpp"
+
+namespace ipse {
+
+/// A sample's picture: read once, and decoded at the detail that is needed.
+class Picture {
+ public:
+  /// Throws if the sample is no picture, or too large. The sample must outlive this.
+  explicit Picture(const Sample& sample);
+
+  /// In pixels, at full size.
+  [[nodiscard]] int long_side() const { return long_side_; }
+
+  /// Upright, 8-bit BGR, with anything transparent on white. A JPEG comes at a half, a quarter or
+  /// an eighth of its size, which is far quicker, if that keeps `least_long_side` pixels.
+  [[nodiscard]] cv::Mat decode(int least_long_side) const;
+
+ private:
+  const Sample& sample_;
+  SecretBytes file_;
+  std::optional<ImageFormat> format_;
+  int long_side_ = 0;
+};
+
+/// Scales by area when shrinking, so that nothing aliases. Keeps at least one pixel each way.
+cv::Mat rescale(const cv::Mat& image, double factor);
+
+}  // namespace ipse

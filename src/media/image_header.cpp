@@ -1,0 +1,129 @@
+#include "media/image_header.hpp"
+
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <optional>
+
+#include "core/fail.hpp"
+
+namespace ipse {
+namespace {
+
+using namespace std::string_view_literals;
+
+ImageHeader jpeg_header(ByteView file) {
+  ByteReader reader(file, ErrorCode::bad_file, std::endian::big);
+  reader.seek(2);
+  while (true) {
+    if (reader.read<std::uint8_t>() != 0xFF) continue;
+    std::uint8_t marker = 0xFF;
+    while (marker == 0xFF)
+      marker = reader.read<std::uint8_t>();
+    const bool has_no_length = marker <= 0x01 || (marker >= 0xD0 && marker <= 0xD9);
+    if (has_no_length) continue;
+    const std::size_t end = reader.position();
+    const auto length = reader.read<std::uint16_t>();
+    const bool starts_frame = marker / 16 == 0xC && marker != 0xC4 && marker != 0xCC;
+    if (starts_frame) {
+      reader.take(1);
+      const auto height = reader.read<std::uint16_t>();
+      return {ImageFormat::jpeg, reader.read<std::uint16_t>(), height};
+    }
+    reader.seek(end + length);
+  }
+}
+
+ImageHeader png_header(ByteView file) {
+  ByteReader reader(file, ErrorCode::bad_file, std::endian::big);
+  reader.seek(16);
+  return {ImageFormat::png, reader.read<std::uint32_t>(), reader.read<std::uint32_t>()};
+}
+
+ImageHeader webp_header(ByteView file) {
+  ByteReader reader(file, ErrorCode::bad_file);
+  const auto bits = [&](std::size_t position, unsigned skip, unsigned count) -> long long {
+    reader.seek(position);
+    return (reader.read<std::uint32_t>() >> skip) & ((1U << count) - 1);
+  };
+  reader.seek(12);
+  const std::string_view chunk = as_text(reader.take(4));
+  if (chunk == "VP8X") return {ImageFormat::webp, bits(24, 0, 24) + 1, bits(26, 8, 24) + 1};
+  if (chunk == "VP8L") return {ImageFormat::webp, bits(21, 0, 14) + 1, bits(21, 14, 14) + 1};
+  return {ImageFormat::webp, bits(26, 0, 14), bits(26, 16, 14)};
+}
+
+ImageHeader bmp_header(ByteView file) {
+  ByteReader reader(file, ErrorCode::bad_file);
+  reader.seek(14);
+  if (reader.read<std::uint32_t>() == 12) {
+    return {ImageFormat::bmp, reader.read<std::uint16_t>(), reader.read<std::uint16_t>()};
+  }
+  // A negative height means that the top row comes first.
+  return {ImageFormat::bmp, reader.read<std::int32_t>(), std::llabs(reader.read<std::int32_t>())};
+}
+
+ImageHeader pnm_header(ByteView file) {
+  std::string_view text = as_text(file).substr(2);
+  std::array<long long, 2> size{};
+  for (long long& value : size) {
+    while (!text.empty() && (text[0] < '0' || text[0] > '9')) {
+      text.remove_prefix(text[0] == '#' ? std::min(text.find_first_of("\r\n"), text.size()) : 1);
+    }
+    const char* last = std::to_address(text.end());
+    const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
+    if (error != std::errc{}) fail(ErrorCode::bad_file, "truncated or damaged");
+    text = {end, last};
+  }
+  return {ImageFormat::pnm, size[0], size[1]};
+}
+
+/// A number in the first directory of a TIFF structure, which an EXIF block also is.
+std::optional<std::uint32_t> tiff_tag(ByteView tiff, std::uint16_t wanted) {
+  constexpr std::uint16_t short_type = 3;
+  const std::endian order =
+      as_text(tiff).starts_with("MM") ? std::endian::big : std::endian::little;
+  ByteReader reader(tiff, ErrorCode::bad_file, order);
+  reader.seek(4);
+  reader.seek(reader.read<std::uint32_t>());
+  for (auto left = reader.read<std::uint16_t>(); left > 0; --left) {
+    ByteReader entry(reader.take(12), ErrorCode::bad_file, order);
+    if (entry.read<std::uint16_t>() != wanted) continue;
+    const auto type = entry.read<std::uint16_t>();
+    entry.seek(8);
+    return type == short_type ? entry.read<std::uint16_t>() : entry.read<std::uint32_t>();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ImageHeader read_image_header(ByteView file) {
+  const std::string_view text = as_text(file);
+  const auto has = [&](std::size_t at, std::string_view magic) {
+    return text.size() >= at && text.substr(at).starts_with(magic);
+  };
+  if (has(0, "\xFF\xD8\xFF")) return jpeg_header(file);
+  if (has(0, "\x89PNG")) return png_header(file);
+  if (has(0, "RIFF") && has(8, "WEBP")) return webp_header(file);
+  if (has(0, "BM")) return bmp_header(file);
+  if (has(0, "P2") || has(0, "P3") || has(0, "P5") || has(0, "P6")) return pnm_header(file);
+  if (has(0, "II*\0"sv) || has(0, "MM\0*"sv)) {
+    return {ImageFormat::tiff, tiff_tag(file, 256).value_or(0), tiff_tag(file, 257).value_or(0)};
+  }
+  if (has(4, "ftyphei")) fail(ErrorCode::bad_file, "HEIC is not read; save it as JPEG");
+  fail(ErrorCode::bad_file, "not a JPEG, PNG, WebP, TIFF, BMP or PGM picture");
+}
+
+int exif_orientation(ByteView exif) {
+  constexpr std::string_view prefix = "Exif\0\0"sv;
+  if (as_text(exif).starts_with(prefix)) exif = exif.subspan(prefix.size());
+  try {
+    const std::uint32_t orientation = tiff_tag(exif, 274).value_or(1);
+    return orientation >= 1 && orientation <= 8 ? static_cast<int>(orientation) : 1;
+  } catch (const Error&) {
+    return 1;
+  }
+}
+
+}  // namespace ipse

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/bytes.hpp"
+
+namespace ipse {
+
+enum class ImageFormat : std::uint8_t { jpeg, png, webp, tiff, bmp, pnm };
+
+struct ImageHeader {
+  ImageFormat format;
+  long long width;
+  long long height;
+};
+
+/// Reads a picture's size without decoding it, which OpenCV cannot do, so that a small file that
+/// unpacks to gigabytes is refused at once. Throws for any other format, which also keeps
+/// untrusted bytes away from OpenCV's other decoders.
+ImageHeader read_image_header(ByteView file);
+
+/// The orientation, 1 to 8, in an EXIF block. 1 if it has none or is damaged.
+int exif_orientation(ByteView exif);
+
+}  // namespace ipse
