@@ -1,0 +1,92 @@
+#include "pack/pack.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "pack/shipped.hpp"
+
+namespace ipse {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Projection, centre, directions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration::ForgeryBar, quality, llr)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, references, slope, offset, tail, tail_shift,
+                                   forgery_bars)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EncoderTuning, projection, calibrations)
+
+namespace {
+
+using nlohmann::json;
+
+constexpr int format_version = 1;
+
+void check(const EncoderTuning& tuning) {
+  if (tuning.calibrations.empty()) fail(ErrorCode::model, "no calibration");
+  for (const auto& [i, calibration] : std::views::enumerate(tuning.calibrations)) {
+    if (calibration.references != i + 1) fail(ErrorCode::model, "calibrations are out of order");
+    if (!std::ranges::is_sorted(calibration.tail, std::less_equal{})) {
+      fail(ErrorCode::model, "a tail does not rise");
+    }
+    if (!std::ranges::is_sorted(calibration.forgery_bars, std::less_equal{},
+                                &Calibration::ForgeryBar::quality)) {
+      fail(ErrorCode::model, "forgery bars are out of order");
+    }
+  }
+}
+
+Pack parse(std::string_view text) try {
+  const json file = json::parse(text);
+  if (file.at("format") != format_version) {
+    fail(ErrorCode::model, "its format is not {}; it may be from a later Ipse", format_version);
+  }
+  Pack pack;
+  file.at("traits").get_to(pack.encoder_of_trait);
+  file.at("encoders").get_to(pack.encoders);
+  for (const auto& [id, tuning] : pack.encoders)
+    naming(id, [&] { check(tuning); });
+  return pack;
+} catch (const json::exception& error) {
+  fail(ErrorCode::model, "not a pack: {:.200}", error.what());
+}
+
+/// Indented, but with each list of numbers on one line and to four decimals.
+std::string compact(const json& value, const std::string& indent) {
+  if (value.is_number_float()) return json(std::round(value.get<double>() * 1e4) / 1e4).dump();
+  if (!value.is_structured() || value.empty()) return value.dump();
+  const bool flat = value.is_array() && value[0].is_number();
+  const std::string inner = indent + "  ";
+  std::string text(1, value.is_array() ? '[' : '{');
+  for (const auto& [key, item] : value.items()) {
+    if (text.size() > 1) text += ',';
+    if (!flat) text += inner;
+    if (value.is_object()) text += json(key).dump() + ": ";
+    text += compact(item, inner);
+  }
+  return text + (flat ? "" : indent) + (value.is_array() ? ']' : '}');
+}
+
+}  // namespace
+
+Pack Pack::load(const std::string& name_or_path) {
+  return naming("the pack " + name_or_path, [&] {
+    if (name_or_path == "default") return parse(shipped::default_pack());
+    return parse(as_text(read_file(name_or_path, 16 * megabyte)));
+  });
+}
+
+std::string Pack::to_json() const {
+  const json file{{"format", format_version}, {"traits", encoder_of_trait}, {"encoders", encoders}};
+  return compact(file, "\n") + '\n';
+}
+
+const EncoderTuning& Pack::tuning(const std::string& encoder) const {
+  const auto found = encoders.find(encoder);
+  if (found == encoders.end()) fail(ErrorCode::model, "the pack lacks the encoder {}", encoder);
+  return found->second;
+}
+
+}  // namespace ipse
