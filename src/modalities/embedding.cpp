@@ -1,0 +1,81 @@
+#include "modalities/embedding.hpp"
+
+#include <algorithm>
+
+#include "core/bytes.hpp"
+#include "core/fail.hpp"
+#include "pack/pack.hpp"
+
+namespace ipse {
+namespace {
+
+// A reference of no quality still has this much of a say, beside one more for a good one.
+constexpr float least_weight = 0.25F;
+
+struct Centroid : Prepared {
+  Secret<float> unit;
+  float quality = 0;
+};
+
+Eigen::Map<const Eigen::VectorXf> view(std::span<const float> values) {
+  return {values.data(), std::ssize(values)};
+}
+
+Eigen::Map<Eigen::VectorXf> edit(std::span<float> values) {
+  return {values.data(), std::ssize(values)};
+}
+
+}  // namespace
+
+EmbeddingEncoder::EmbeddingEncoder(Eigen::Index size, const Projection& projection)
+    : centre_(Eigen::VectorXf::Zero(size)), directions_(size, std::ssize(projection.directions)) {
+  const auto checked = [&](std::span<const float> values) {
+    if (std::ssize(values) != size) fail(ErrorCode::model, "a projection has the wrong size");
+    return view(values);
+  };
+  if (!projection.centre.empty()) centre_ = checked(projection.centre);
+  for (Eigen::Index k = 0; k < directions_.cols(); ++k) {
+    directions_.col(k) = checked(projection.directions[k]);
+  }
+}
+
+std::unique_ptr<Prepared> EmbeddingEncoder::prepare(std::span<const Template> templates) const {
+  auto centroid = std::make_unique<Centroid>();
+  centroid->unit.resize(static_cast<std::size_t>(centre_.size()));
+  for (const Template& one : templates) {
+    Secret<float> values = features(one);
+    if (std::ssize(values) != centre_.size()) {
+      fail(ErrorCode::invalid_argument, "a {} template has the wrong size", one.trait);
+    }
+    auto embedding = edit(values);
+    embedding -= centre_;
+    embedding -= directions_ * (directions_.transpose() * embedding);
+    embedding.normalize();
+    edit(centroid->unit) += (least_weight + one.quality) * embedding;
+    centroid->quality += one.quality / static_cast<float>(templates.size());
+  }
+  edit(centroid->unit).normalize();
+  return centroid;
+}
+
+Comparison EmbeddingEncoder::compare(const Prepared& references, const Prepared& probe) const {
+  const auto& a = static_cast<const Centroid&>(references);
+  const auto& b = static_cast<const Centroid&>(probe);
+  return {.score = view(a.unit).dot(view(b.unit)),
+          .poorer = std::min(a.quality, b.quality),
+          .better = std::max(a.quality, b.quality)};
+}
+
+Template EmbeddingEncoder::make_template(Secret<float> embedding, double quality) {
+  edit(embedding).normalize();
+  Template result;
+  result.bytes.assign_range(bytes_of(embedding));
+  result.quality = static_cast<float>(std::clamp(quality, 0.0, 1.0));
+  return result;
+}
+
+float EmbeddingEncoder::length(std::span<const float> embedding) {
+  return view(embedding).norm();
+}
+
+}  // namespace ipse

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <Eigen/Core>
+
+#include "modalities/trait.hpp"
+
+namespace ipse {
+
+/// An encoder whose template is a unit vector. References are pooled into their centroid, and the
+/// score is a cosine, taken after the pack's projection.
+class EmbeddingEncoder : public TraitEncoder {
+ public:
+  [[nodiscard]] std::unique_ptr<Prepared> prepare(std::span<const Template> templates) const final;
+  [[nodiscard]] Comparison compare(const Prepared& references, const Prepared& probe) const final;
+
+  /// Whether strangers are told apart better once the average embedding is taken off.
+  [[nodiscard]] virtual bool gains_from_centring() const = 0;
+
+ protected:
+  EmbeddingEncoder(Eigen::Index size, const Projection& projection);
+
+  /// `embedding` may have any length but zero. `quality` is clamped.
+  static Template make_template(Secret<float> embedding, double quality);
+  static float length(std::span<const float> embedding);
+
+ private:
+  Eigen::VectorXf centre_;
+  Eigen::MatrixXf directions_;
+};
+
+}  // namespace ipse

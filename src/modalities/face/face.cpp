@@ -1,0 +1,78 @@
+#include "modalities/face/face.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "media/image.hpp"
+#include "modalities/face/alignment.hpp"
+#include "modalities/face/detection.hpp"
+#include "modalities/face/gate.hpp"
+#include "modalities/face/selection.hpp"
+#include "modalities/face/sface.hpp"
+#include "modalities/face/spoiling.hpp"
+
+namespace ipse::face {
+namespace {
+
+using namespace parameters;
+
+class Face : public Trait {
+ public:
+  explicit Face(const ModelFolder& models) : models_(models), detector_(models) {}
+
+  Gated<std::unique_ptr<Capture>> capture(const Sample& sample, Findings& findings) const override {
+    const Picture picture(sample);
+    cv::Mat image = picture.decode(first_decode_long_side);
+
+    const std::vector<Detection> faces = detector_.find(image);
+    findings.push_back({"faces", static_cast<double>(faces.size())});
+    Gated<Detection> subject = select_subject(faces, image.size());
+    if (!subject) return std::unexpected(subject.error());
+
+    // A small face in a large photo needs detail that the first decoding skipped.
+    const double reduction =
+        picture.long_side() / static_cast<double>(std::max(image.cols, image.rows));
+    const double extent = aligned_extent(subject->landmarks);
+    if (reduction > 1 && extent < aligned_side) {
+      const int first_width = image.cols;
+      const double wanted = picture.long_side() / reduction * aligned_side / std::max(extent, 8.0);
+      image = picture.decode(static_cast<int>(std::ceil(wanted)));
+      subject =
+          subject->moved({}, static_cast<float>(image.cols) / static_cast<float>(first_width));
+    }
+
+    auto face = std::make_unique<AlignedFace>(align(image, *subject, detector_));
+    if (const auto passed = gate(*face, extent * reduction, findings); !passed) {
+      return std::unexpected(passed.error());
+    }
+    return face;
+  }
+
+  [[nodiscard]] std::unique_ptr<TraitEncoder> encoder(std::string_view id,
+                                                      const Projection& projection) const override {
+    return id == sface_id ? make_sface(models_, projection) : nullptr;
+  }
+
+  std::vector<SpoiledSample> spoil(const Sample& sample, std::span<const Sample> /*bystanders*/,
+                                   Random& random) const override {
+    const cv::Mat image = Picture(sample).decode(first_decode_long_side);
+    const Gated<Detection> subject = select_subject(detector_.find(image), image.size());
+    return subject ? face::spoil(image, subject->landmarks, random) : std::vector<SpoiledSample>{};
+  }
+
+ private:
+  ModelFolder models_;
+  Detector detector_;
+};
+
+}  // namespace
+
+TraitEntry entry() {
+  return {.info = {"face", "JPEG, PNG, WebP, TIFF, BMP or PGM"},
+          .models = {&yunet_recipe, &sface_recipe},
+          .make = [](const ModelFolder& models) -> std::unique_ptr<Trait> {
+            return std::make_unique<Face>(models);
+          }};
+}
+
+}  // namespace ipse::face

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "modalities/trait.hpp"
+
+namespace ipse::face {
+
+TraitEntry entry();
+
+}  // namespace ipse::face

@@ -1,0 +1,39 @@
+#include <algorithm>
+#include <ranges>
+
+#include "core/bytes.hpp"
+#include "core/fail.hpp"
+#include "core/text.hpp"
+#include "modalities/face/face.hpp"
+#include "modalities/signature_pen/signature_pen.hpp"
+#include "modalities/trait.hpp"
+#include "modalities/voice/voice.hpp"
+
+namespace ipse {
+
+const std::vector<TraitEntry>& trait_registry() {
+  static const std::vector<TraitEntry> entries = {
+      face::entry(),
+      voice::entry(),
+      signature_pen::entry(),
+  };
+  return entries;
+}
+
+std::vector<TraitInfo> traits() {
+  return {std::from_range, trait_registry() | std::views::transform(&TraitEntry::info)};
+}
+
+const TraitEntry& trait_entry(std::string_view name) {
+  for (const TraitEntry& entry : trait_registry()) {
+    if (entry.info.name == name) return entry;
+  }
+  fail(ErrorCode::invalid_argument, "there is no trait \"{}\"; the traits are {}", name,
+       join(traits() | std::views::transform(&TraitInfo::name)));
+}
+
+Secret<float> TraitEncoder::features(const Template& encoded) const {
+  return ByteReader(encoded.bytes, ErrorCode::invalid_argument).floats();
+}
+
+}  // namespace ipse

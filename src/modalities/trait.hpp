@@ -1,0 +1,108 @@
+#pragma once
+
+#include <expected>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/random.hpp"
+#include "ipse/encoder.hpp"
+#include "ipse/sample.hpp"
+#include "ipse/template.hpp"
+
+namespace ipse {
+
+class ModelFolder;
+struct ModelRecipe;
+struct Projection;
+
+/// Why a readable sample is useless. It ends in `retry`.
+struct Refusal {
+  std::string_view code;
+  std::string_view message;
+};
+
+template <class T>
+using Gated = std::expected<T, Refusal>;
+
+inline constexpr Refusal not_finite{"not_finite", "the sample holds numbers that are not finite"};
+
+using Findings = std::vector<Finding>;
+
+/// What a trait keeps of a sample for its encoders: an aligned face, frames of speech.
+struct Capture {
+  virtual ~Capture() = default;
+};
+
+/// One person's templates, or one probe, made ready for many comparisons.
+struct Prepared {
+  virtual ~Prepared() = default;
+};
+
+struct Comparison {
+  float score = 0;  ///< Higher is more alike. It means nothing until it is calibrated.
+  // How much supports the score: the quality of the poorer side, and of the better.
+  float poorer = 0;
+  float better = 0;
+
+  [[nodiscard]] double quality() const { return (poorer + better) / 2.0; }
+};
+
+class TraitEncoder {
+ public:
+  virtual ~TraitEncoder() = default;
+
+  /// Sets the template's `bytes` and `quality`.
+  [[nodiscard]] virtual Gated<Template> encode(const Capture& capture,
+                                               Findings& findings) const = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<Prepared> prepare(
+      std::span<const Template> templates) const = 0;
+
+  [[nodiscard]] virtual Comparison compare(const Prepared& references,
+                                           const Prepared& probe) const = 0;
+
+  /// The template as numbers. By default its bytes are floats.
+  [[nodiscard]] virtual Secret<float> features(const Template& encoded) const;
+};
+
+/// A copy of a sample as it might have come out on a bad day.
+struct SpoiledSample {
+  std::string condition;
+  Sample sample;
+};
+
+/// Every method may be called from many threads.
+class Trait {
+ public:
+  virtual ~Trait() = default;
+
+  /// Decodes and gates. Notes what it measures in `findings`, even when it refuses.
+  [[nodiscard]] virtual Gated<std::unique_ptr<Capture>> capture(const Sample& sample,
+                                                                Findings& findings) const = 0;
+
+  /// Null if the trait has no such encoder. Loads nothing yet.
+  [[nodiscard]] virtual std::unique_ptr<TraitEncoder> encoder(
+      std::string_view id, const Projection& projection) const = 0;
+
+  /// Poor copies of a usable sample, from which calibration learns what poor samples are worth.
+  /// `bystanders` are other people's samples.
+  [[nodiscard]] virtual std::vector<SpoiledSample> spoil(const Sample& sample,
+                                                         std::span<const Sample> bystanders,
+                                                         Random& random) const = 0;
+};
+
+struct TraitEntry {
+  TraitInfo info;
+  std::vector<const ModelRecipe*> models;
+  std::unique_ptr<Trait> (*make)(const ModelFolder& models);
+};
+
+const std::vector<TraitEntry>& trait_registry();
+
+/// Throws, listing the traits, if there is no such trait.
+const TraitEntry& trait_entry(std::string_view name);
+
+}  // namespace ipse

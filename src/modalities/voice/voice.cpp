@@ -1,0 +1,75 @@
+#include "modalities/voice/voice.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "media/audio.hpp"
+#include "modalities/voice/campplus.hpp"
+#include "modalities/voice/gate.hpp"
+#include "modalities/voice/parameters.hpp"
+#include "modalities/voice/speech_detection.hpp"
+#include "modalities/voice/spoiling.hpp"
+#include "pack/model_folder.hpp"
+#include "signal/filterbank.hpp"
+
+namespace ipse::voice {
+namespace {
+
+using namespace parameters;
+
+std::unique_ptr<Speech> extract_speech(const RowMatrix& energies, const Activity& activity) {
+  const RowMatrix kept = energies(activity.kept, Eigen::placeholders::all);
+  const float gain = std::pow(10.0F, std::max(0.0F, quiet_level - activity.peak_level) / 10);
+  const Series floor = kept.colwise().mean() * band_floor;
+  auto speech = std::make_unique<Speech>();
+  speech->filterbanks = filterbank::logarithm((kept.rowwise() + floor) * gain);
+  speech->seconds = activity.seconds;
+  speech->high_band_level =
+      decibels(kept.rightCols(filterbank::bands - first_high_band).sum() / kept.sum());
+  return speech;
+}
+
+class Voice : public Trait {
+ public:
+  explicit Voice(ModelFolder models) : models_(std::move(models)) {}
+
+  Gated<std::unique_ptr<Capture>> capture(const Sample& sample, Findings& findings) const override {
+    const Waveform waveform = decode_audio(sample, filterbank::rate);
+    findings.push_back({"seconds", static_cast<double>(waveform.size()) / filterbank::rate});
+
+    const RowMatrix energies = filterbank::energies(waveform);
+    if (energies.rows() == 0) return std::unexpected(too_little_speech);
+    if (!std::isfinite(energies.sum())) return std::unexpected(not_finite);
+
+    const Activity activity = detect_speech(energies);
+    if (const auto passed = gate(waveform, energies, activity, findings); !passed) {
+      return std::unexpected(passed.error());
+    }
+    return extract_speech(energies, activity);
+  }
+
+  [[nodiscard]] std::unique_ptr<TraitEncoder> encoder(std::string_view id,
+                                                      const Projection& projection) const override {
+    return id == campplus_id ? make_campplus(models_, projection) : nullptr;
+  }
+
+  std::vector<SpoiledSample> spoil(const Sample& sample, std::span<const Sample> bystanders,
+                                   Random& random) const override {
+    return voice::spoil(decode_audio(sample, filterbank::rate), bystanders, random);
+  }
+
+ private:
+  ModelFolder models_;
+};
+
+}  // namespace
+
+TraitEntry entry() {
+  return {.info = {"voice", "WAV, FLAC, Ogg, Opus or MP3"},
+          .models = {&campplus_recipe},
+          .make = [](const ModelFolder& models) -> std::unique_ptr<Trait> {
+            return std::make_unique<Voice>(models);
+          }};
+}
+
+}  // namespace ipse::voice

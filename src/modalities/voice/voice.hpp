@@ -1,0 +1,9 @@
+#pragma once
+
+#include "modalities/trait.hpp"
+
+namespace ipse::voice {
+
+TraitEntry entry();
+
+}  // namespace ipse::voice
