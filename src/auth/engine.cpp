@@ -1,0 +1,138 @@
+#include "auth/engine.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+#include "fusion/calibration.hpp"
+#include "pack/model_folder.hpp"
+
+namespace ipse {
+namespace {
+
+std::size_t divided_up(std::size_t count, std::size_t by) {
+  return (count + by - 1) / by;
+}
+
+}  // namespace
+
+References::References(const TunedEncoder& tuned, std::span<const Template> templates)
+    : tuned_(&tuned) {
+  std::vector<Template> distinct;
+  for (const Template& one : templates) {
+    if (!std::ranges::contains(distinct, one.bytes, &Template::bytes)) distinct.push_back(one);
+  }
+  const std::size_t sets = divided_up(distinct.size(), tuned.calibrations.size());
+  const std::size_t size = divided_up(distinct.size(), sets);
+  calibration_ = &tuned.calibrations[size - 1];
+  for (std::size_t set = 0; set < sets; ++set) {
+    // The last set may overlap the one before.
+    const std::size_t first = std::min(set * size, distinct.size() - size);
+    sets_.push_back(tuned.encoder->prepare(std::span(distinct).subspan(first, size)));
+  }
+}
+
+Evidence References::compare(std::span<const std::unique_ptr<Prepared>> probes) const {
+  Evidence evidence{.trait = tuned_->trait,
+                    .encoder = tuned_->id,
+                    .references = calibration_->references,
+                    .quality = 0,
+                    .llr = {},
+                    .fmr = 1};
+  const auto count = static_cast<double>(sets_.size() * probes.size());
+  for (const auto& set : sets_) {
+    for (const auto& probe : probes) {
+      const Comparison comparison = tuned_->encoder->compare(*set, *probe);
+      evidence.llr.value += calibrated_llr(*calibration_, comparison).value / count;
+      evidence.quality += comparison.quality() / count;
+    }
+  }
+  evidence.fmr = claimed_fmr(*calibration_, evidence.llr, evidence.quality);
+  return evidence;
+}
+
+Engine::Engine(Pack pack, const Options& options) : pack_(std::move(pack)) {
+  const ModelFolder models(options);
+  for (const TraitEntry& entry : trait_registry()) {
+    const auto& [name, trait] = *traits_.emplace(entry.info.name, entry.make(models)).first;
+    for (const auto& [id, tuning] : pack_.encoders) {
+      if (auto made = trait->encoder(id, tuning.projection)) {
+        encoders_.emplace(id, TunedEncoder{name, id, std::move(made), tuning.calibrations});
+      }
+    }
+  }
+}
+
+const Trait& Engine::trait(const std::string& name) const {
+  return *traits_.find(trait_entry(name).info.name)->second;
+}
+
+const TunedEncoder& Engine::encoder(const std::string& id) const {
+  const auto found = encoders_.find(id);
+  if (found == encoders_.end()) {
+    fail(ErrorCode::model, "the encoder {} is not in this pack, or not in this Ipse", id);
+  }
+  return found->second;
+}
+
+const TunedEncoder& Engine::encoder_for(const std::string& trait) const {
+  const auto found = pack_.encoder_of_trait.find(std::string(trait_entry(trait).info.name));
+  if (found == pack_.encoder_of_trait.end()) {
+    fail(ErrorCode::model, "the pack has no encoder for {}", trait);
+  }
+  return encoder(found->second);
+}
+
+Encoding Engine::encode(const Sample& sample, const TunedEncoder& tuned) const try {
+  if (tuned.trait != sample.trait()) {
+    fail(ErrorCode::model, "{} is not an encoder of {}", tuned.id, sample.trait());
+  }
+  Encoding encoding;
+  Gated<Template> encoded =
+      trait(tuned.trait).capture(sample, encoding.findings).and_then([&](const auto& capture) {
+        return tuned.encoder->encode(*capture, encoding.findings);
+      });
+  if (encoded) {
+    encoded->trait = tuned.trait;
+    encoded->encoder = tuned.id;
+    encoding.result = std::move(*encoded);
+  } else {
+    encoding.refusal = {.code = std::string(encoded.error().code),
+                        .trait = tuned.trait,
+                        .message = std::format("{}: {}", sample.name(), encoded.error().message)};
+  }
+  return encoding;
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::bad_file) throw;
+  fail(error.code(), "{}: {}", sample.name(), error.what());
+}
+
+References Engine::references(std::span<const Template> templates) const {
+  return {common_encoder(templates, max_references), templates};
+}
+
+Probes Engine::probes(std::span<const Template> templates) const {
+  const TunedEncoder& tuned = common_encoder(templates, max_probes);
+  Probes prepared;
+  for (const Template& one : templates)
+    prepared.push_back(tuned.encoder->prepare({&one, 1}));
+  return prepared;
+}
+
+const TunedEncoder& Engine::common_encoder(std::span<const Template> templates,
+                                           std::size_t most) const {
+  if (templates.empty()) fail(ErrorCode::invalid_argument, "there is no template to compare");
+  check_count(templates[0].trait, templates.size(), most);
+  for (const Template& one : templates) {
+    const bool valid = one.encoder == templates[0].encoder && one.quality >= 0 && one.quality <= 1;
+    if (!valid) fail(ErrorCode::invalid_argument, "the templates are not all from one encoder");
+  }
+  return encoder(templates[0].encoder);
+}
+
+void check_count(std::string_view trait, std::size_t count, std::size_t most) {
+  if (count > most) {
+    fail(ErrorCode::invalid_argument, "{} {} samples is over the limit of {}", count, trait, most);
+  }
+}
+
+}  // namespace ipse

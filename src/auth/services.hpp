@@ -1,0 +1,52 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "auth/engine.hpp"
+#include "auth/policy.hpp"
+#include "auth/vault.hpp"
+#include "ipse/authenticator.hpp"
+
+namespace ipse {
+
+/// What enrolling, verifying and identifying work with.
+struct Services {
+  explicit Services(Options given) : options(std::move(given)) {}
+
+  const Options options;
+  const Engine engine{options};
+  const Policy policy{engine.pack()};
+  Vault vault{options};
+  /// Held from reserving a person's attempt to settling it, so that honest calls on several
+  /// threads do not add up to five failures.
+  std::mutex attempt_mutex;
+};
+
+/// Throws unless there are samples, of known traits, and at most `most` of each.
+void check_samples(std::span<const Sample> samples, std::size_t most);
+
+struct EncodedSamples {
+  Record templates;  ///< Each trait's in the order of its samples.
+  std::vector<Reason> refusals;
+};
+
+/// Encodes each sample, in parallel, with the encoder that `like` names for its trait, or else
+/// with the pack's.
+EncodedSamples encode_samples(const Services& services, std::span<const Sample> samples,
+                              const Record& like);
+
+/// A reason for each trait of `record` that no sample is of.
+std::vector<Reason> missing_traits(const Record& record, std::span<const Sample> samples);
+
+Person describe(const PersonId& id, const Record& record, const Pack& pack);
+
+Enrolment enrol(Services& services, const PersonId& id, std::span<const Sample> samples,
+                EnrolMode mode);
+Decision verify(Services& services, const PersonId& id, std::span<const Sample> samples,
+                Explanation* explanation);
+Identification identify(Services& services, std::span<const Sample> samples,
+                        Explanation* explanation);
+
+}  // namespace ipse

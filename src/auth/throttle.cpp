@@ -1,0 +1,79 @@
+#include "auth/throttle.hpp"
+
+#include <algorithm>
+
+#include "core/fail.hpp"
+
+namespace ipse {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::int64_t free_failures = 5;
+constexpr Time::duration first_wait = 30s;
+constexpr Time::duration longest_wait = 1h;
+
+constexpr std::int64_t free_misses = 60;
+constexpr Time::duration forgiving_interval = 15s;
+
+}  // namespace
+
+Time::duration person_wait(Attempts& attempts, Time now) {
+  // A clock that was set back must not lock anyone out for longer than the wait.
+  attempts.last = std::min(attempts.last, now);
+  if (attempts.failures < free_failures) return {};
+  const auto doublings = std::min<std::int64_t>(attempts.failures - free_failures, 10);
+  const Time::duration wait = std::min(first_wait * (1 << doublings), longest_wait);
+  return std::max(attempts.last + wait - now, Time::duration{});
+}
+
+Time::duration identification_wait(Attempts& attempts, Time now) {
+  attempts.last = std::min(attempts.last, now);
+  const std::int64_t forgiven = (now - attempts.last) / forgiving_interval;
+  attempts.failures = std::max<std::int64_t>(attempts.failures - forgiven, 0);
+  attempts.last = attempts.failures > 0 ? attempts.last + forgiven * forgiving_interval : now;
+  if (attempts.failures < free_misses) return {};
+  return attempts.last + forgiving_interval - now;
+}
+
+Throttle::Throttle(Store& store, std::string person) : store_(store), person_(std::move(person)) {}
+
+std::optional<Decision> Throttle::consult(bool reserving) {
+  const bool of_person = person_ != Store::identification;
+  Time::duration wait{};
+  const auto durability =
+      reserving ? Store::Durability::survives_power_cut : Store::Durability::survives_crash;
+  change(durability, [&](Attempts& attempts) {
+    const auto now = std::chrono::floor<Time::duration>(std::chrono::system_clock::now());
+    wait = of_person ? person_wait(attempts, now) : identification_wait(attempts, now);
+    if (!reserving || wait > 0s) return;
+    ++attempts.failures;
+    if (of_person) attempts.last = now;
+  });
+  if (wait == 0s) return std::nullopt;
+
+  const auto seconds = std::chrono::ceil<std::chrono::seconds>(wait);
+  const std::string message = std::format("too many failed attempts; wait {} s", seconds.count());
+  return Decision{
+      .outcome = Outcome::retry, .reasons = {{"throttled", "", message}}, .retry_after = seconds};
+}
+
+void Throttle::refund() {
+  change(Store::Durability::survives_crash, [](Attempts& attempts) {
+    attempts.failures = std::max<std::int64_t>(attempts.failures - 1, 0);
+  });
+}
+
+void Throttle::clear() {
+  change(Store::Durability::survives_crash, [](Attempts& attempts) { attempts = {}; });
+}
+
+void Throttle::change(Store::Durability durability, const std::function<void(Attempts&)>& how) {
+  if (!store_.change_attempts(person_, durability, how)) fail_unknown(person_);
+}
+
+void fail_unknown(const std::string& person) {
+  fail(ErrorCode::unknown_person, "{} is not enrolled", person);
+}
+
+}  // namespace ipse

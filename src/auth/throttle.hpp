@@ -1,0 +1,45 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+#include "ipse/decision.hpp"
+#include "store/store.hpp"
+
+namespace ipse {
+
+// Each of these two says how long the next attempt must wait, and brings `attempts` up to date.
+
+/// Five failures in a row cost 30 seconds, and each further one doubles that, up to an hour.
+Time::duration person_wait(Attempts& attempts, Time now);
+
+/// Sixty misses may come at once, and one is forgiven every 15 seconds.
+Time::duration identification_wait(Attempts& attempts, Time now);
+
+/// The limit on attempts against one person, or on `identify`. An attempt counts as a failure from
+/// before it is matched, so killing the process gains nothing.
+class Throttle {
+ public:
+  Throttle(Store& store, std::string person);
+  static Throttle of_identification(Store& store) { return {store, Store::identification}; }
+
+  // Each gives the answer to a throttled caller, or nothing if the attempt may go on.
+  std::optional<Decision> peek() { return consult(false); }
+  std::optional<Decision> reserve() { return consult(true); }
+
+  /// Takes back one reserved attempt.
+  void refund();
+  void clear();
+
+ private:
+  std::optional<Decision> consult(bool reserving);
+  void change(Store::Durability durability, const std::function<void(Attempts&)>& how);
+
+  Store& store_;
+  std::string person_;
+};
+
+[[noreturn]] void fail_unknown(const std::string& person);
+
+}  // namespace ipse

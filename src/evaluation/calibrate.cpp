@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <map>
+
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "evaluation/corpus.hpp"
+#include "modalities/embedding.hpp"
+
+namespace ipse {
+namespace {
+
+constexpr std::size_t most_references_fitted = 5;
+constexpr std::size_t fewest_people = 10;
+constexpr std::size_t fewest_people_a_set = 5;
+constexpr std::size_t fewest_genuine_trials = 50;
+constexpr std::size_t fewest_impostor_trials = 1000;
+
+Projection fitted_projection(const EmbeddingEncoder& encoder, std::span<const Corpus> corpora) {
+  std::vector<EmbeddingSet> sets;
+  for (const Corpus& corpus : corpora) {
+    if (EmbeddingSet set = corpus.embeddings(encoder); set.shifts.cols() > 0)
+      sets.push_back(std::move(set));
+  }
+  if (sets.empty()) fail(ErrorCode::invalid_argument, "there are no usable samples");
+  return fit_projection(sets, encoder.gains_from_centring());
+}
+
+/// A set that drops out may be the hardest, and the rates would then be too hopeful.
+bool every_set_has(std::span<const Corpus> corpora, std::size_t references) {
+  return std::ranges::all_of(corpora, [&](const Corpus& corpus) {
+    return corpus.people_with(2) == 0 || corpus.people_with(references) >= fewest_people_a_set;
+  });
+}
+
+class TraitFitter {
+ public:
+  TraitFitter(const TunedEncoder& tuned, std::span<const Corpus> corpora, const Options& options)
+      : tuned_(tuned), corpora_(corpora), options_(options) {}
+
+  /// For one reference, and for more as far as the data goes.
+  std::vector<Calibration> fit(std::vector<CalibrationSummary>& summaries) const {
+    std::size_t people = 0;
+    for (const Corpus& corpus : corpora_)
+      people += corpus.people_with(1);
+
+    std::vector<Calibration> calibrations;
+    for (std::size_t references = 1; references <= most_references_fitted; ++references) {
+      CalibrationSummary summary{.trait = tuned_.trait, .references = static_cast<int>(references)};
+      const std::vector<TrialGroup> groups = draw_trials(summary);
+      const bool enough = people >= fewest_people &&
+                          summary.genuine_trials >= fewest_genuine_trials &&
+                          summary.impostor_trials >= fewest_impostor_trials;
+      if (references == 1 && !enough) {
+        fail(ErrorCode::invalid_argument,
+             "calibrating takes {} people, {} genuine trials and {} impostor trials; there are {}, "
+             "{} and {}",
+             fewest_people, fewest_genuine_trials, fewest_impostor_trials, people,
+             summary.genuine_trials, summary.impostor_trials);
+      }
+      const bool can_bar_forgers = !keeps_bars(groups) || references <= tuned_.calibrations.size();
+      if (references > 1 && !(enough && can_bar_forgers && every_set_has(corpora_, references)))
+        break;
+      calibrations.push_back(fit_one(groups, summary));
+      summaries.push_back(summary);
+    }
+    return calibrations;
+  }
+
+ private:
+  /// Whether the trait can be forged, but too few people here were to fit new bars on.
+  [[nodiscard]] bool keeps_bars(std::span<const TrialGroup> groups) const {
+    return !tuned_.calibrations[0].forgery_bars.empty() &&
+           std::ranges::none_of(groups, [](const TrialGroup& group) {
+             return group.forgeries.size() >= fewest_people;
+           });
+  }
+
+  std::vector<TrialGroup> draw_trials(CalibrationSummary& summary) const {
+    std::vector<TrialGroup> groups;
+    for (const Corpus& corpus : corpora_) {
+      std::vector<TrialGroup> drawn = corpus.trials(*tuned_.encoder, summary.references, options_);
+      const TrialGroup& clean = drawn.front();
+      summary.genuine_trials += clean.genuine.size();
+      summary.impostor_trials += clean.impostor.size();
+      for (const auto& of_person : clean.forgeries)
+        summary.forgery_trials += of_person.size();
+      std::ranges::move(drawn, std::back_inserter(groups));
+    }
+    return groups;
+  }
+
+  [[nodiscard]] Calibration fit_one(std::span<const TrialGroup> groups,
+                                    const CalibrationSummary& summary) const {
+    Calibration calibration;
+    if (keeps_bars(groups)) {
+      // The bars hold only for the LLRs that they were fitted on, so both stay.
+      calibration = tuned_.calibrations.at(summary.references - 1);
+    } else {
+      calibration.references = summary.references;
+      fit_llr(groups, calibration);
+      fit_forgery_bars(groups, calibration);
+    }
+    fit_tail(groups, calibration);
+    return calibration;
+  }
+
+  const TunedEncoder& tuned_;
+  std::span<const Corpus> corpora_;
+  const Options& options_;
+};
+
+}  // namespace
+
+std::vector<CalibrationSummary> calibrate(const std::vector<Dataset>& datasets,
+                                          const CalibrationOptions& calibration,
+                                          const Options& options) {
+  if (datasets.empty() || calibration.output.empty()) {
+    fail(ErrorCode::invalid_argument, "calibrating needs a data set and a file to write");
+  }
+  std::map<std::string, std::vector<std::vector<Entry>>> sets_of_trait;
+  for (const Dataset& dataset : datasets) {
+    check_not_overwritten(dataset, calibration.output);
+    std::map<std::string, std::vector<Entry>> by_trait;
+    for (Entry& entry : load_dataset(dataset, {.split_if_any = "train"})) {
+      by_trait[entry.modality].push_back(std::move(entry));
+    }
+    for (auto& [trait, entries] : by_trait)
+      sets_of_trait[trait].push_back(std::move(entries));
+  }
+  AtomicFile output(calibration.output, Access::everyone);
+
+  const Engine engine(options);
+  Pack pack = engine.pack();
+  std::vector<CalibrationSummary> summaries;
+  for (auto& [trait, sets] : sets_of_trait) {
+    std::vector<Corpus> corpora;
+    for (std::vector<Entry>& entries : sets)
+      corpora.emplace_back(engine, std::move(entries), options);
+
+    const TunedEncoder& before = engine.encoder_for(trait);
+    EncoderTuning& tuning = pack.encoders[before.id];
+    const auto* embedder = dynamic_cast<const EmbeddingEncoder*>(before.encoder.get());
+    naming(trait, [&] {
+      if (calibration.fit_projection && embedder != nullptr) {
+        tuning.projection = fitted_projection(*embedder, corpora);
+      }
+      const Engine projected(pack, options);
+      tuning.calibrations =
+          TraitFitter(projected.encoder(before.id), corpora, options).fit(summaries);
+    });
+  }
+  output.write(bytes_of(pack.to_json()));
+  output.commit();
+  return summaries;
+}
+
+}  // namespace ipse

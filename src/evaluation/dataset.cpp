@@ -1,0 +1,172 @@
+#include "evaluation/dataset.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "core/table.hpp"
+#include "core/text.hpp"
+#include "modalities/trait.hpp"
+
+namespace ipse {
+namespace {
+
+std::string attack_of(std::string_view label) {
+  const std::string lower = lowercase(label);
+  if (lower.empty() || lower == "genuine") return {};
+  if (lower == "forgery" || lower.starts_with("attack")) return lower;
+  fail(ErrorCode::bad_file, "the label \"{}\" is not genuine, forgery or attack-KIND", label);
+}
+
+class Manifest {
+ public:
+  Manifest(const fs::path& file, const Dataset& dataset, const Selection& selection)
+      : folder_(file.parent_path()), table_(read_table(file)), dataset_(dataset) {
+    if (!modality_ && dataset.modality.empty()) {
+      fail(ErrorCode::bad_file, "it has no modality column, so the modality must be given");
+    }
+    if (!selection.group_column.empty()) {
+      group_ = table_.column({Table::normalise(selection.group_column)});
+      if (!group_) fail(ErrorCode::bad_file, "it has no column \"{}\"", selection.group_column);
+    }
+    const bool has_splits = std::ranges::any_of(
+        table_.rows(), [&](const Row& row) { return !row.cell(split_).empty(); });
+    wanted_split_ =
+        lowercase(dataset.split.empty() && has_splits ? selection.split_if_any : dataset.split);
+    if (!wanted_split_.empty() && !has_splits) fail(ErrorCode::bad_file, "it has no split column");
+  }
+
+  [[nodiscard]] std::vector<Entry> entries() const {
+    std::vector<Entry> chosen;
+    std::set<std::pair<std::string, std::string>> seen;
+    for (const Row& row : table_.rows()) {
+      const std::string modality =
+          row.cell(modality_).empty() ? dataset_.modality : lowercase(row.cell(modality_));
+      if (!dataset_.modality.empty() && modality != dataset_.modality) continue;
+      if (!wanted_split_.empty() && lowercase(row.cell(split_)) != wanted_split_) continue;
+      naming(std::format("line {}", row.line), [&] {
+        chosen.push_back(entry(row, modality));
+        if (!seen.emplace(chosen.back().key, chosen.back().subject).second) {
+          fail(ErrorCode::bad_file, "{} is listed twice", chosen.back().key);
+        }
+      });
+    }
+    return chosen;
+  }
+
+ private:
+  static Table read_table(const fs::path& file) {
+    auto table =
+        Table::parse(plain_text(as_text(read_file(file, 256 * megabyte))), {{"path"}, {"subject"}});
+    if (!table)
+      fail(ErrorCode::bad_file, "not a manifest: no row names the columns path and subject");
+    return std::move(*table);
+  }
+
+  [[nodiscard]] Entry entry(const Row& row, const std::string& modality) const {
+    Entry entry{.key = std::string(row.cell(path_)),
+                .file = locate(row.cell(path_)),
+                .subject = std::string(row.cell(subject_)),
+                .modality = std::string(trait_entry(modality).info.name),
+                .session = std::string(row.cell(session_)),
+                .attack = attack_of(row.cell(label_)),
+                .presentation = std::string(row.cell(presentation_)),
+                .group = std::string(row.cell(group_))};
+    if (entry.subject.empty()) fail(ErrorCode::bad_file, "the subject is missing");
+    if (entry.presentation.empty()) entry.presentation = entry.file.stem();
+    return entry;
+  }
+
+  [[nodiscard]] fs::path locate(std::string_view key) const {
+    if (key.empty()) fail(ErrorCode::bad_file, "the path is missing");
+    std::string from_windows(key);
+    std::ranges::replace(from_windows, '\\', '/');
+    for (const fs::path& file : {folder_ / key, folder_ / from_windows}) {
+      std::error_code ignored;
+      if (fs::is_regular_file(file, ignored)) return fs::absolute(file);
+    }
+    fail(ErrorCode::bad_file, "there is no file {}", (folder_ / key).string());
+  }
+
+  fs::path folder_;
+  Table table_;
+  const Dataset& dataset_;
+  std::string wanted_split_;
+  using Column = std::optional<std::size_t>;
+  Column path_ = table_.column({"path"});
+  Column subject_ = table_.column({"subject"});
+  Column modality_ = table_.column({"modality"});
+  Column session_ = table_.column({"session"});
+  Column label_ = table_.column({"label"});
+  Column split_ = table_.column({"split"});
+  Column presentation_ = table_.column({"presentation"});
+  Column group_;
+};
+
+/// Hidden files, and those that desktops leave beside pictures.
+bool is_clutter(const fs::path& file) {
+  const std::string name = lowercase(file.filename().string());
+  return name.starts_with('.') || name == "thumbs.db" || name == "desktop.ini" ||
+         name == "__macosx";
+}
+
+std::vector<Entry> folder_entries(const Dataset& dataset, const Selection& selection) {
+  if (dataset.modality.empty()) {
+    fail(ErrorCode::invalid_argument, "a folder with no manifest.csv needs its modality given");
+  }
+  if (!dataset.split.empty() || !selection.group_column.empty()) {
+    fail(ErrorCode::invalid_argument, "only a manifest has splits and columns");
+  }
+  std::vector<Entry> entries;
+  constexpr auto follow = fs::directory_options::follow_directory_symlink;
+  for (fs::recursive_directory_iterator item(dataset.path, follow); item != end(item); ++item) {
+    if (is_clutter(*item)) {
+      item.disable_recursion_pending();
+    } else if (item.depth() > 0 && item->is_regular_file()) {
+      const fs::path relative = item->path().lexically_relative(dataset.path);
+      entries.push_back({.key = relative,
+                         .file = fs::absolute(*item),
+                         .subject = *relative.begin(),
+                         .modality = dataset.modality});
+    }
+  }
+  std::ranges::sort(entries, [](const Entry& a, const Entry& b) {
+    return strverscmp(a.key.c_str(), b.key.c_str()) < 0;
+  });
+  return entries;
+}
+
+fs::path source_of(const Dataset& dataset) {
+  std::error_code ignored;
+  const fs::path manifest = dataset.path / "manifest.csv";
+  return fs::exists(manifest, ignored) ? manifest : dataset.path;
+}
+
+}  // namespace
+
+std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selection) try {
+  if (!dataset.modality.empty()) std::ignore = trait_entry(dataset.modality);
+  const fs::path source = source_of(dataset);
+  return naming(source.string(), [&] {
+    std::vector<Entry> entries = fs::is_directory(source)
+                                     ? folder_entries(dataset, selection)
+                                     : Manifest(source, dataset, selection).entries();
+    if (entries.empty())
+      fail(ErrorCode::bad_file, "it holds no samples of that split and modality");
+    return entries;
+  });
+} catch (const fs::filesystem_error& error) {
+  fail(ErrorCode::bad_file, "{}: {}", dataset.path.string(), error.code().message());
+}
+
+void check_not_overwritten(const Dataset& dataset, const fs::path& output) {
+  std::error_code ignored;
+  if (fs::equivalent(output, source_of(dataset), ignored)) {
+    fail(ErrorCode::invalid_argument, "{} is the manifest, and would be overwritten",
+         output.string());
+  }
+}
+
+}  // namespace ipse

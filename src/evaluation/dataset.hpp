@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "ipse/evaluation.hpp"
+#include "ipse/sample.hpp"
+
+namespace ipse {
+
+struct Entry {
+  std::string key;  ///< The path as the manifest spells it.
+  std::filesystem::path file;
+  std::string subject;
+  std::string modality;
+  std::string session{};
+  std::string attack{};        ///< The label, unless that is "genuine".
+  std::string presentation{};  ///< Shared by a subject's samples that were captured together.
+  std::string group{};
+
+  [[nodiscard]] Sample sample() const { return Sample::from_file(modality, file); }
+};
+
+struct Selection {
+  std::string group_column{};
+  std::string split_if_any{};  ///< Kept if the data set names no split, but its rows have them.
+};
+
+/// The chosen rows, in the manifest's order or a folder's natural order. Throws, naming the line,
+/// for a row that is incomplete or whose file is missing, and if no row is chosen.
+std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selection = {});
+
+/// Throws if `output` is the data set's own manifest.
+void check_not_overwritten(const Dataset& dataset, const std::filesystem::path& output);
+
+}  // namespace ipse

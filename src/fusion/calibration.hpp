@@ -1,0 +1,21 @@
+#pragma once
+
+#include "ipse/types.hpp"
+#include "modalities/trait.hpp"
+#include "pack/pack.hpp"
+
+namespace ipse {
+
+Llr calibrated_llr(const Calibration& calibration, const Comparison& comparison);
+
+/// The LLR of good samples that impostors reach as rarely as they reach `llr` at `quality`.
+Llr at_full_quality(const Calibration& calibration, Llr llr, double quality);
+
+/// The share of impostors expected to reach `llr` at `quality`. Beyond the fitted tail it falls
+/// exponentially.
+double claimed_fmr(const Calibration& calibration, Llr llr, double quality = 1);
+
+/// The LLR that keeps skilled forgers out. Minus infinity for a trait that has none.
+Llr forgery_bar(const Calibration& calibration, double quality);
+
+}  // namespace ipse
