@@ -1,0 +1,226 @@
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <map>
+
+#include "commands.hpp"
+
+namespace ipse::cli {
+namespace {
+
+constexpr const char* overview = R"(Examples:
+  ipse enrol alice --face a1.jpg a2.jpg --voice a1.wav
+  ipse verify alice --face a3.jpg --voice a3.wav
+
+Exit status: 0 accept or done, 1 reject, 2 error, 3 retry.)";
+
+class Parser {
+ public:
+  Parser() {
+    app_.set_version_flag("--version", "ipse " + std::string(version()));
+    app_.footer(overview);
+    app_.require_subcommand(0, 1);
+    add_shared_options(app_);
+    add_people_commands();
+    add_stage_commands();
+    add_batch_commands();
+  }
+
+  std::optional<Request> parse(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& success) {
+      app_.exit(success);
+      return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+      refuse(error.what());
+    }
+    if (request_.command == nullptr) refuse("no command was given");
+    request_.options.fmr = FalseMatchRate(fmr_);
+    collect_samples();
+    return std::move(request_);
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& cause) const {
+    const auto given = app_.get_subcommands();
+    const std::string command = given.empty() ? "" : given[0]->get_name() + " ";
+    throw Error(ErrorCode::invalid_argument, cause + "; see ipse " + command + "--help");
+  }
+
+  /// These may stand before the command or after it.
+  void add_shared_options(CLI::App& group) {
+    Options& options = request_.options;
+    const auto add = [&](const char* name, auto& value, const char* type, const char* help) {
+      // An unset shell variable must not quietly choose the default store.
+      group.add_option(name, value, help)
+          ->type_name(type)
+          ->group("SHARED OPTIONS")
+          ->check(not_empty_);
+    };
+    add("--store", options.store, "FILE", "The store [IPSE_STORE]");
+    add("--keys", options.keys, "FOLDER", "Its keys [IPSE_KEYS]");
+    add("--models", options.models, "FOLDER", "Downloaded models [IPSE_MODELS]");
+    add("--pack", options.pack, "PACK", "A pack's name or file [default]");
+    add("--fmr", fmr_, "RATE", "The false match rate to decide at [0.0001]");
+    add("--threads", options.threads, "N", "The most threads to use [one a core]");
+    group.add_flag("--json", request_.json, "Print one JSON object")->group("SHARED OPTIONS");
+  }
+
+  CLI::App* command(const char* name, Command run, const char* summary, const char* example,
+                    CLI::App* parent = nullptr) {
+    CLI::App* added = (parent != nullptr ? parent : &app_)->add_subcommand(name, summary);
+    added->footer(std::string("Example:\n  ipse ") + example);
+    added->preparse_callback([this, run](std::size_t) { request_.command = run; });
+    add_shared_options(*added);
+    return added;
+  }
+
+  void add_id(CLI::App* to) { to->add_option("ID", request_.id, "The person")->required(); }
+
+  void add_samples(CLI::App* to) {
+    for (const auto& [name, formats] : traits()) {
+      to->add_option("--" + std::string(name), files_[std::string(name)], std::string(formats))
+          ->type_name("FILE")
+          ->group("SAMPLES (a pipe or - is a file)");
+    }
+  }
+
+  void add_explain(CLI::App* to) {
+    to->add_flag("--explain", request_.explain, "Print scores; keep them from the person verified");
+  }
+
+  void add_people_commands() {
+    CLI::App* enrolling = command("enrol", enrol, "Store a person's samples",
+                                  "enrol alice --face a1.jpg a2.jpg --voice a1.wav");
+    enrolling->alias("enroll");
+    add_id(enrolling);
+    add_samples(enrolling);
+    enrolling->add_flag("--add", request_.add, "Add to an enrolled person")
+        ->excludes(enrolling->add_flag("--replace", request_.replace,
+                                       "Start these traits of an enrolled person afresh"));
+
+    CLI::App* verifying = command("verify", verify, "Is this the enrolled person?",
+                                  "verify alice --face a3.jpg --voice a3.wav");
+    add_id(verifying);
+    add_samples(verifying);
+    add_explain(verifying);
+
+    CLI::App* identifying =
+        command("identify", identify, "Who is this, if anyone?", "identify --face door.jpg");
+    add_samples(identifying);
+    add_explain(identifying);
+
+    command("list", list, "Show who is enrolled", "list --json");
+
+    CLI::App* removing = command("remove", remove, "Erase a person, or one of their traits",
+                                 "remove alice --trait voice");
+    add_id(removing);
+    removing->add_option("--trait", request_.trait, "Only this trait")->check(not_empty_);
+
+    CLI::App* unlocking =
+        command("unlock", unlock, "End the wait after failed attempts", "unlock alice");
+    unlocking->add_option("ID", request_.id, "The person")
+        ->excludes(unlocking->add_flag("--identify", request_.identification,
+                                       "Refill the budget of identify instead"));
+  }
+
+  void add_trait_and_file(CLI::App* to, const char* file_name, const char* file_help) {
+    std::vector<std::string> names;
+    for (const TraitInfo& trait : traits())
+      names.emplace_back(trait.name);
+    to->add_option("MODALITY", request_.trait, "The trait")
+        ->required()
+        ->check(CLI::IsMember(names));
+    to->add_option(file_name, request_.file, file_help)->required();
+  }
+
+  void add_stage_commands() {
+    add_trait_and_file(
+        command("inspect", inspect, "Say whether a sample is usable, and how good it is",
+                "inspect face photo.jpg"),
+        "FILE", "The sample");
+
+    CLI::App* encoding = command("encode", encode, "Make a sealed template of a sample",
+                                 "encode voice hello.wav --output hello.sealed");
+    add_trait_and_file(encoding, "FILE", "The sample");
+    encoding->add_option("-o,--output", request_.output, "Where to write it [standard output]")
+        ->type_name("FILE");
+    encoding->add_flag("--plain", request_.plain, "Write the features in the clear instead");
+
+    CLI::App* comparing =
+        command("compare", compare, "Are two samples of one person?", "compare face a.jpg b.jpg");
+    add_trait_and_file(comparing, "A", "The reference: a sample or a sealed template");
+    comparing->add_option("B", request_.second_file, "The probe: likewise")->required();
+  }
+
+  void add_dataset_options(CLI::App* to) {
+    to->add_option("--modality", request_.trait, "Keep only this trait; a folder needs it");
+    to->add_option("--split", request_.split, "Keep only this split");
+  }
+
+  void add_batch_commands() {
+    CLI::App* models =
+        command("models", list_models, "List or fetch the pretrained models", "models fetch");
+    command("list", list_models, "Show each model, its licence and its training data",
+            "models list", models);
+    command("fetch", fetch_models, "Download and prepare models", "models fetch yunet sface",
+            models)
+        ->add_option("NAME", request_.names, "Only these [all]");
+
+    Protocol& protocol = request_.protocol;
+    CLI::App* evaluating = command("evaluate", evaluate, "Measure error rates on a data set",
+                                   "evaluate manifest.csv --split test --scores scores.csv");
+    evaluating
+        ->add_option("DATASET", request_.file, "A manifest, or a folder with a sub-folder a person")
+        ->required();
+    add_dataset_options(evaluating);
+    evaluating
+        ->add_option("--references", protocol.references,
+                     "Enrol each subject's first N samples [compare every pair]")
+        ->type_name("N")
+        ->check(CLI::Range(1UZ, max_references));
+    evaluating->add_flag("--cross-session", protocol.cross_session,
+                         "Leave out trials within a session");
+    evaluating->add_option("--by", protocol.by, "Also report by this column")->type_name("COLUMN");
+    evaluating->add_option("--scores", protocol.scores, "Write every trial as CSV")
+        ->type_name("FILE");
+
+    CLI::App* calibrating =
+        command("calibrate", calibrate, "Fit a pack to your own people and sensors",
+                "calibrate staff/ --modality face --output site.json");
+    calibrating->add_option("DATASET", request_.names, "Manifests or folders")->required();
+    add_dataset_options(calibrating);
+    calibrating->add_option("-o,--output", request_.output, "The pack to write, for --pack")
+        ->type_name("FILE")
+        ->required();
+    calibrating->add_flag(
+        "--fit-projection", request_.fit_projection,
+        "Also learn what poor samples do to embeddings; needs hundreds of people");
+  }
+
+  void collect_samples() {
+    std::vector<std::string> inputs = {request_.file, request_.second_file};
+    for (const auto& [trait, files] : files_) {
+      for (const std::string& file : files)
+        request_.samples.push_back(Sample::from_file(trait, file));
+      inputs.append_range(files);
+    }
+    if (std::ranges::count(inputs, "-") > 1) refuse("standard input can be only one of the files");
+  }
+
+  CLI::App app_{"Ipse: is this the enrolled person?", "ipse"};
+  CLI::Validator not_empty_{
+      [](const std::string& value) { return value.empty() ? "it is empty" : ""; }, ""};
+  Request request_;
+  double fmr_ = FalseMatchRate().value();
+  std::map<std::string, std::vector<std::string>> files_;
+};
+
+}  // namespace
+
+std::optional<Request> parse_arguments(int argc, char** argv) {
+  return Parser().parse(argc, argv);
+}
+
+}  // namespace ipse::cli

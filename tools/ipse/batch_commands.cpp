@@ -1,0 +1,140 @@
+#include <algorithm>
+#include <format>
+#include <iostream>
+#include <ranges>
+
+#include "commands.hpp"
+#include "output.hpp"
+
+namespace ipse::cli {
+namespace {
+
+constexpr std::size_t most_warnings = 20;
+
+Json or_null(std::optional<double> rate) {
+  return rate ? Json(*rate) : Json();
+}
+
+std::string percent(std::optional<double> rate) {
+  return rate ? std::format("{:.3f}%", 100 * *rate) : "";
+}
+
+Result describe_figures(const Figures& figures) {
+  Result result{.json = {{"modality", figures.modality}}};
+  if (!figures.group.empty()) result.json["group"] = figures.group;
+  std::vector<std::vector<std::string>> rows;
+  const auto count = [&](const char* key, const char* label, std::size_t trials) {
+    result.json[key] = trials;
+    if (trials > 0) rows.push_back({label, std::to_string(trials)});
+  };
+  const auto rate = [&](const char* key, const char* label, std::optional<double> value) {
+    result.json[key] = or_null(value);
+    if (value) rows.push_back({label, percent(value)});
+  };
+  count("genuine_trials", "  genuine trials", figures.genuine_trials);
+  count("impostor_trials", "  impostor trials", figures.impostor_trials);
+  count("attack_trials", "  forgeries and attacks", figures.attack_trials);
+  rate("eer", "  EER", figures.eer);
+  rate("attack_eer", "  EER against attacks", figures.attack_eer);
+  result.json["fnmr_at"] = Json::array();
+  for (const auto& [fmr, fnmr] : figures.fnmr_at) {
+    result.json["fnmr_at"].push_back({{"fmr", fmr}, {"fnmr", fnmr}});
+    rows.push_back({std::format("  FNMR at an FMR of {:g}%", 100 * fmr), percent(fnmr)});
+  }
+  rate("genuine_refused", "  genuine not accepted", figures.genuine_refused);
+  rate("impostors_accepted", "  impostors accepted", figures.impostors_accepted);
+  rate("attacks_accepted", "  attacks accepted", figures.attacks_accepted);
+  if (rows.empty()) rows.push_back({"  no trials"});
+  result.text = std::format("\n{}{}{}\n{}", figures.modality, figures.group.empty() ? "" : ": ",
+                            figures.group, tabulate(rows, true));
+  return result;
+}
+
+}  // namespace
+
+Status list_models(const Request& request, const Output& output) {
+  Result result{.json = {{"models", Json::array()}}};
+  for (const ModelInfo& model : ipse::list_models(request.options)) {
+    result.json["models"].push_back({{"name", model.name},
+                                     {"job", model.job},
+                                     {"licence", model.licence},
+                                     {"training_data", model.training_data},
+                                     {"url", model.url},
+                                     {"sha256", model.sha256},
+                                     {"file", model.file.string()},
+                                     {"present", model.present}});
+    result.text += std::format("{}: {}\n", model.name, model.job) +
+                   tabulate({{"  licence", model.licence},
+                             {"  trained on", model.training_data},
+                             {"  from", model.url},
+                             {model.present ? "  present" : "  not fetched", model.file.string()}},
+                            false);
+  }
+  output.print(result);
+  return Status::done;
+}
+
+Status fetch_models(const Request& request, const Output& output) {
+  std::vector<std::string> names = request.names;
+  if (names.empty()) {
+    for (const ModelInfo& model : ipse::list_models(request.options))
+      names.push_back(model.name);
+  }
+  Result result{.json = {{"ready", names}}};
+  for (const std::string& name : names) {
+    fetch_model(name, request.options);
+    result.text += name + " is ready\n";
+  }
+  output.print(result);
+  return Status::done;
+}
+
+Status evaluate(const Request& request, const Output& output) {
+  const Report report = ipse::evaluate({request.file, request.trait, request.split},
+                                       request.protocol, request.options);
+  for (const std::string& message : report.unusable | std::views::take(most_warnings)) {
+    std::cerr << "unusable: " << message << '\n';
+  }
+  if (report.unusable.size() > most_warnings) std::cerr << "... and more; --json lists them all\n";
+
+  Result result{
+      .json = {{"samples", report.samples},
+               {"unusable", report.unusable},
+               {"figures", Json::array()}},
+      .text = std::format("{} samples, {} unusable; decisions at a false match rate of {:g}\n",
+                          report.samples, report.unusable.size(), request.options.fmr.value())};
+  for (const Figures& figures : report.figures) {
+    const Result described = describe_figures(figures);
+    result.json["figures"].push_back(described.json);
+    result.text += described.text;
+  }
+  output.print(result);
+  return Status::done;
+}
+
+Status calibrate(const Request& request, const Output& output) {
+  std::vector<Dataset> datasets;
+  datasets.reserve(request.names.size());
+  for (const std::string& path : request.names)
+    datasets.push_back({path, request.trait, request.split});
+
+  Json fitted = Json::array();
+  std::vector<std::vector<std::string>> rows = {
+      {"trait", "references", "genuine", "impostor", "forgery"}};
+  for (const auto& [trait, references, genuine, impostor, forgery] :
+       ipse::calibrate(datasets, {request.output, request.fit_projection}, request.options)) {
+    fitted.push_back({{"trait", trait},
+                      {"references", references},
+                      {"genuine_trials", genuine},
+                      {"impostor_trials", impostor},
+                      {"forgery_trials", forgery}});
+    rows.push_back({trait, std::to_string(references), std::to_string(genuine),
+                    std::to_string(impostor), std::to_string(forgery)});
+  }
+  output.print(
+      {.json = {{"pack", request.output}, {"calibrations", fitted}},
+       .text = tabulate(rows, true) + std::format("use it with --pack {}\n", request.output)});
+  return Status::done;
+}
+
+}  // namespace ipse::cli

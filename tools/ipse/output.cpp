@@ -1,0 +1,81 @@
+#include "output.hpp"
+
+#include <algorithm>
+#include <format>
+#include <iostream>
+
+namespace ipse::cli {
+
+void Output::print(const Result& result) const {
+  // A file's name need not be UTF-8.
+  std::cout << (json_ ? result.json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n'
+                      : result.text);
+}
+
+Status Output::print(const Result& result, Outcome outcome) const {
+  print(result);
+  if (outcome == Outcome::accept) return Status::done;
+  return outcome == Outcome::retry ? Status::retry : Status::rejected;
+}
+
+void Output::print_error(ErrorCode code, const std::string& message) const {
+  std::cerr << "ipse: " << message << '\n';
+  print({.json = {{"error", {{"code", to_string(code)}, {"message", message}}}}});
+}
+
+Result describe(const Decision& decision) {
+  Result result{.json = {{"decision", to_string(decision.outcome)}, {"reasons", Json::array()}},
+                .text = std::format("{}\n", to_string(decision.outcome))};
+  for (const auto& [code, trait, message] : decision.reasons) {
+    Json reason = {{"code", code}, {"message", message}};
+    if (!trait.empty()) reason["trait"] = trait;
+    result.json["reasons"].push_back(reason);
+    result.text += std::format("  {} ({})\n", message, code);
+  }
+  if (decision.retry_after) result.json["retry_after"] = decision.retry_after->count();
+  return result;
+}
+
+void append(Result& result, const Explanation& explanation) {
+  if (explanation.traits.empty()) return;
+  Json traits = Json::array();
+  for (const Evidence& one : explanation.traits) {
+    const bool mismatch = std::ranges::contains(explanation.mismatched, one.trait);
+    traits.push_back({{"trait", one.trait},
+                      {"encoder", one.encoder},
+                      {"llr", one.llr.value},
+                      {"fmr", one.fmr},
+                      {"quality", one.quality},
+                      {"mismatch", mismatch}});
+    result.text +=
+        std::format("  {}: LLR {:.2f}, false match rate {:.2g}, quality {:.2f}{}\n", one.trait,
+                    one.llr.value, one.fmr, one.quality, mismatch ? ", mismatch" : "");
+  }
+  result.json.update(
+      {{"llr", explanation.llr.value}, {"fmr", explanation.fmr}, {"traits", traits}});
+  if (traits.size() > 1) {
+    result.text += std::format("  together: LLR {:.2f}, false match rate {:.2g}\n",
+                               explanation.llr.value, explanation.fmr);
+  }
+}
+
+std::string tabulate(const std::vector<std::vector<std::string>>& rows, bool numeric) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()), 1);
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      text += numeric && i > 0 ? std::format("{:>{}}  ", row[i], widths[i])
+                               : std::format("{:<{}}  ", row[i], widths[i]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace ipse::cli

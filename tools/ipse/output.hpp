@@ -1,0 +1,40 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <string>
+#include <vector>
+
+#include "request.hpp"
+
+namespace ipse::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// A command's result, in both of the forms that it may be printed in.
+struct Result {
+  Json json = Json::object();
+  std::string text{};
+};
+
+class Output {
+ public:
+  explicit Output(bool json) : json_(json) {}
+
+  /// To standard output.
+  void print(const Result& result) const;
+  /// Prints the result, and gives the outcome's exit status.
+  [[nodiscard]] Status print(const Result& result, Outcome outcome) const;
+  void print_error(ErrorCode code, const std::string& message) const;
+
+ private:
+  bool json_;
+};
+
+Result describe(const Decision& decision);
+void append(Result& result, const Explanation& explanation);
+
+/// In columns, the first of them from the left and the rest from the right if `numeric`.
+std::string tabulate(const std::vector<std::vector<std::string>>& rows, bool numeric);
+
+}  // namespace ipse::cli

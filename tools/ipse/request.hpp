@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ipse/ipse.hpp"
+
+namespace ipse::cli {
+
+enum class Status : std::uint8_t { done = 0, rejected = 1, error = 2, retry = 3 };
+
+class Output;
+struct Request;
+
+using Command = Status (*)(const Request& request, const Output& output);
+
+/// A parsed command line. Each command reads the members that it has options for.
+struct Request {
+  Command command = nullptr;
+  Options options;
+  bool json = false;
+  bool explain = false;
+
+  std::string id;
+  std::vector<Sample> samples;
+  bool add = false;
+  bool replace = false;
+  bool identification = false;
+
+  std::string trait;
+  std::string file;
+  std::string second_file;
+  std::string output;
+  bool plain = false;
+
+  std::vector<std::string> names;  ///< Models or data sets.
+  std::string split;
+  Protocol protocol;
+  bool fit_projection = false;
+};
+
+/// Absent if help or the version was asked for, and printed. Throws `Error` on bad usage.
+std::optional<Request> parse_arguments(int argc, char** argv);
+
+}  // namespace ipse::cli
