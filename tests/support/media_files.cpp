@@ -1,0 +1,65 @@
+#include "support/media_files.hpp"
+
+#include <sndfile.h>
+#include <opencv2/imgcodecs.hpp>
+
+#include <cmath>
+#include <numbers>
+
+#include "core/files.hpp"
+#include "core/scratch_folder.hpp"
+
+namespace ipse::test {
+
+Bytes image_file(const std::string& extension, const cv::Mat& image) {
+  Bytes file;
+  cv::imencode(extension, image, file);
+  return file;
+}
+
+Bytes oriented_file(const std::string& extension, const cv::Mat& upright, int orientation) {
+  // From the EXIF standard's table of where the stored first row and column belong.
+  cv::Mat stored = upright.clone();
+  if (orientation == 2 || orientation == 5) cv::flip(stored, stored, 1);
+  if (orientation == 4 || orientation == 7) cv::flip(stored, stored, 0);
+  if (orientation == 3) cv::rotate(stored, stored, cv::ROTATE_180);
+  if (orientation == 8) cv::rotate(stored, stored, cv::ROTATE_90_CLOCKWISE);
+  if (orientation >= 5 && orientation <= 7)
+    cv::rotate(stored, stored, cv::ROTATE_90_COUNTERCLOCKWISE);
+
+  const auto value = static_cast<std::uint8_t>(orientation);
+  const std::vector<Bytes> exif = {{'M', 'M', 0, 42, 0, 0, 0,     8, 0, 1, 0x01, 0x12, 0,
+                                    3,   0,   0, 0,  1, 0, value, 0, 0, 0, 0,    0,    0}};
+  Bytes file;
+  cv::imencodeWithMetadata(extension, stored, {cv::IMAGE_METADATA_EXIF}, exif, file);
+  return file;
+}
+
+Sample face_in_memory(const cv::Mat& bgr) {
+  return Sample::face({{bgr.data, bgr.total() * 3}, bgr.cols, bgr.rows, PixelFormat::bgr});
+}
+
+Bytes audio_file(int format, std::span<const float> interleaved, int rate, int channels) {
+  const ScratchFolder folder;
+  const fs::path path = folder.path() / "audio";
+  SF_INFO info{};
+  info.samplerate = rate;
+  info.channels = channels;
+  info.format = format;
+  SNDFILE* file = sf_open(path.c_str(), SFM_WRITE, &info);
+  if (file == nullptr) throw std::runtime_error(sf_strerror(nullptr));
+  sf_write_float(file, interleaved.data(), std::ssize(interleaved));
+  sf_close(file);
+  return {std::from_range, read_file(path, 100 * megabyte)};
+}
+
+std::vector<float> sine(double hz, double seconds, int rate) {
+  std::vector<float> samples(static_cast<std::size_t>(seconds * rate));
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    samples[i] = static_cast<float>(
+        0.4 * std::sin(2 * std::numbers::pi * hz * static_cast<double>(i) / rate));
+  }
+  return samples;
+}
+
+}  // namespace ipse::test

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <opencv2/core.hpp>
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/bytes.hpp"
+#include "ipse/sample.hpp"
+
+namespace ipse::test {
+
+Bytes image_file(const std::string& extension, const cv::Mat& image);
+
+/// A file that shows `upright`, stored turned and marked with that EXIF orientation.
+Bytes oriented_file(const std::string& extension, const cv::Mat& upright, int orientation);
+
+/// `bgr` must be continuous.
+Sample face_in_memory(const cv::Mat& bgr);
+
+/// `format` is libsndfile's.
+Bytes audio_file(int format, std::span<const float> interleaved, int rate, int channels = 1);
+
+std::vector<float> sine(double hz, double seconds, int rate);
+
+}  // namespace ipse::test

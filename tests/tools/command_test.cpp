@@ -1,0 +1,171 @@
+#include <sys/wait.h>
+#include <nlohmann/json.hpp>
+
+#include <cstdlib>
+
+#include "support/support.hpp"
+
+namespace ipse::test {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+struct Ran {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+/// Runs shell lines in a folder that holds the sample signatures, with `ipse` on the path.
+class CommandLine : public testing::Test {
+ protected:
+  CommandLine() { fs::copy(IPSE_SOURCE_FOLDER "/data", folder_.path()); }
+
+  [[nodiscard]] Ran sh(const std::string& script) const {
+    const fs::path& here = folder_.path();
+    write_text(here / "script.sh", script);
+    const std::string command = std::format(
+        "cd '{0}' && HOME='{0}' XDG_DATA_HOME= XDG_CONFIG_HOME= IPSE_STORE= IPSE_KEYS= "
+        "PATH='{1}':\"$PATH\" bash script.sh </dev/null >out 2>err",
+        here.string(), fs::path(IPSE_COMMAND).parent_path().string());
+    const int status = std::system(command.c_str());
+    return {WEXITSTATUS(status), read_text(here / "out"), read_text(here / "err")};
+  }
+
+  [[nodiscard]] json answer(const std::string& script) const { return json::parse(sh(script).out); }
+
+  void enrol_alice() const {
+    ASSERT_EQ(sh("ipse enrol alice --signature-pen alice-[123].csv").out,
+              "enrolled alice: signature-pen (3)\nverify needs: --signature-pen\n");
+  }
+
+  ScratchFolder folder_;
+};
+
+TEST_F(CommandLine, TheExitStatusIsTheAnswer) {
+  enrol_alice();
+  EXPECT_EQ(sh("ipse verify alice --signature-pen alice-4.csv").status, 0);
+  EXPECT_EQ(sh("ipse verify alice --signature-pen stranger.csv").status, 1);
+  EXPECT_EQ(sh("ipse verify nobody --signature-pen alice-4.csv").status, 2);
+  EXPECT_EQ(sh("head -3 alice-4.csv | ipse verify alice --signature-pen -").status, 3);
+  EXPECT_EQ(sh("ipse verify alice --signature-pen <(cat alice-4.csv)").out, "accept\n");
+  EXPECT_EQ(sh("ipse identify --signature-pen alice-4.csv").out, "accept alice\n");
+  EXPECT_TRUE(fs::exists(folder_.path() / ".local/share/ipse/people.db"));
+  EXPECT_TRUE(fs::exists(folder_.path() / ".config/ipse/keys/signing.pem"));
+}
+
+TEST_F(CommandLine, ScoresAppearOnlyWithExplain) {
+  enrol_alice();
+  EXPECT_EQ(
+      answer("ipse verify alice --signature-pen stranger.csv --json"),
+      json::parse(
+          R"({"decision": "reject", "reasons": [{"code": "mismatch", "message": "the samples do not match"}]})"));
+  EXPECT_FALSE(answer("ipse --json identify --signature-pen alice-4.csv").contains("llr"));
+  const json explained = answer("ipse verify alice --signature-pen stranger.csv --json --explain");
+  EXPECT_LT(explained["llr"], 0);
+  EXPECT_EQ(explained["traits"][0]["mismatch"], true);
+}
+
+TEST_F(CommandLine, MistakesExitWithTwoAndNameTheCause) {
+  for (const auto& [script, cause] : {
+           std::pair{"ipse", "no command"},
+           {"ipse verify", "ID is required"},
+           {"ipse enrol a", "no samples"},
+           {"ipse enrol a --face - --voice -", "standard input"},
+           {"ipse enrol a --add --replace", "excludes"},
+           {"ipse list --fmr 5", "false match rate"},
+           {"ipse list --store ''", "--store"},
+           {"ipse inspect ear x", "ear"},
+           {"ipse inspect face alice-1.csv", "alice-1.csv: not a JPEG"},
+           {"ipse inspect voice alice-1.csv", "alice-1.csv: not a WAV"},
+           {"touch e; ipse inspect voice e", "e: the file is empty"},
+           {"truncate -s 9G big; ipse inspect face big", "big: larger than"},
+           {"ipse encode signature-pen alice-1.csv -o alice-1.csv", "overwritten"},
+           {"ipse models fetch nothing", "no model"},
+       }) {
+    const Ran ran = sh(script);
+    EXPECT_EQ(ran.status, 2) << script;
+    EXPECT_EQ(ran.out, "") << script;
+    EXPECT_THAT(ran.err, HasSubstr(cause)) << script;
+  }
+  EXPECT_EQ(answer("ipse verify --json")["error"]["code"], "invalid_argument");
+  EXPECT_FALSE(fs::exists(folder_.path() / ".local")) << "a mistake creates no store";
+}
+
+TEST_F(CommandLine, AnIdMayBeAnyText) {
+  EXPECT_EQ(sh("for id in list '[a,b]' 'Zoë Q'; do ipse enroll \"$id\" --signature-pen alice-1.csv "
+               "|| exit; done")
+                .status,
+            0);
+  const json people = answer("ipse remove list >&2; ipse list --json")["people"];
+  ASSERT_EQ(people.size(), 2U);
+  EXPECT_EQ(people[1]["id"], "[a,b]");
+}
+
+TEST_F(CommandLine, CompareTakesSamplesAndSealedTemplatesAlike) {
+  const json direct = answer("ipse compare signature-pen alice-1.csv alice-2.csv --json");
+  EXPECT_GT(direct["llr"], 0);
+  EXPECT_EQ(answer("ipse encode signature-pen alice-1.csv -o a.sealed; ipse encode signature-pen "
+                   "alice-2.csv |"
+                   "ipse compare signature-pen a.sealed - --json"),
+            direct);
+  EXPECT_THAT(sh("ipse compare face a.sealed a.sealed").err,
+              HasSubstr("a.sealed: not a template of face"));
+  EXPECT_EQ(answer("ipse encode signature-pen alice-1.csv --plain --json")["features"].size(),
+            601U);
+}
+
+TEST_F(CommandLine, InspectSaysThatSpoofingIsNotAssessed) {
+  const json found = answer("ipse inspect signature-pen alice-1.csv --json");
+  EXPECT_EQ(found["usable"], true);
+  EXPECT_EQ(found["spoof"], "not assessed");
+  EXPECT_GT(found["findings"]["writing_seconds"], 1);
+}
+
+TEST_F(CommandLine, ModelsShowsLicencesAndTrainingData) {
+  EXPECT_THAT(
+      sh("ipse models --models m").out,
+      testing::AllOf(HasSubstr("Apache-2.0"), HasSubstr("WIDER FACE"), HasSubstr("not fetched")));
+}
+
+TEST_F(CommandLine, RacingFirstEnrolmentsShareOneStoreAndOneSetOfKeys) {
+  const Ran ran =
+      sh("for i in 1 2 3 4 5 6; do ipse enrol p$i --signature-pen alice-1.csv &\n"
+         "ipse enrol same --signature-pen alice-1.csv & done >log 2>&1; wait\n"
+         "grep -c 'already enrolled' log; ipse list >people && wc -l <people");
+  EXPECT_EQ(ran.out, "5\n7\n") << read_text(folder_.path() / "log");
+}
+
+TEST_F(CommandLine, ParallelProcessesGetFiveAttemptsBetweenThem) {
+  enrol_alice();
+  EXPECT_EQ(sh("for i in $(seq 14); do ipse verify alice --signature-pen stranger.csv & done | "
+               "grep -c reject")
+                .out,
+            "5\n");
+  EXPECT_GT(answer("ipse verify alice --signature-pen alice-4.csv --json")["retry_after"], 0);
+  EXPECT_EQ(sh("ipse unlock alice && ipse verify alice --signature-pen alice-4.csv").status, 0);
+}
+
+TEST_F(CommandLine, AnAttemptCountsEvenIfItsAnswerIsNeverGiven) {
+  enrol_alice();
+  // With no reader left on its output, each process is killed as it prints.
+  EXPECT_EQ(sh("mkfifo p; exec 3<>p 4>p 3<&-\n"
+               "for i in 1 2 3 4 5; do ipse verify alice --signature-pen stranger.csv >&4; done\n"
+               "ipse verify alice --signature-pen alice-4.csv")
+                .status,
+            3);
+}
+
+TEST_F(CommandLine, AKilledEnrolmentLeavesAWholeRecord) {
+  enrol_alice();
+  const Ran ran =
+      sh("for ms in $(seq 10 2 60); do\n"
+         "  timeout -s KILL 0.0$ms ipse enrol alice --replace --signature-pen alice-[123].csv\n"
+         "  ipse verify alice --signature-pen alice-4.csv || exit\n"
+         "done");
+  EXPECT_EQ(ran.status, 0) << ran.err;
+}
+
+}  // namespace
+}  // namespace ipse::test
