@@ -4,8 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - clang=21.1.8
-  - clang-tools=21.1.8
+  - clang=22.1.0
+  - clang-tools=22.1.0
   - mypy=2.3.0
   - ruff=0.16.9
   - shellcheck=0.11.0

@@ -113,8 +113,9 @@ References Engine::references(std::span<const Template> templates) const {
 Probes Engine::probes(std::span<const Template> templates) const {
   const TunedEncoder& tuned = common_encoder(templates, max_probes);
   Probes prepared;
-  for (const Template& one : templates)
+  for (const Template& one : templates) {
     prepared.push_back(tuned.encoder->prepare({&one, 1}));
+  }
   return prepared;
 }
 

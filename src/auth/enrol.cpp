@@ -9,8 +9,9 @@
 namespace ipse {
 namespace {
 
-// The chance that another person's sample is taken for one of the set.
-constexpr double stray_sample_rate = 0.01;
+// The chance that another person's sample is taken for one of the set, among the people who are
+// hardest to tell apart. Any lower, and honest enrolments by voice are often refused.
+constexpr double stray_sample_rate = 0.025;
 
 void check_mode(const PersonId& id, bool enrolled, EnrolMode mode) {
   if (enrolled && mode == EnrolMode::create) {

@@ -55,8 +55,9 @@ std::vector<Candidate> search(Services& services, const Record& probes,
 
   // Each person is a chance of a false match, so each gets only a share of the rate.
   const double fmr_each = services.options.fmr.value() / static_cast<double>(candidates.size());
-  for (Candidate& one : candidates)
+  for (Candidate& one : candidates) {
     one.verdict = services.policy.judge(one.evidence, fmr_each);
+  }
   std::ranges::stable_sort(candidates, std::greater{}, [](const Candidate& one) {
     return std::pair(one.verdict.outcome == Outcome::accept, one.verdict.llr.value);
   });

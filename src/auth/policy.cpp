@@ -20,8 +20,9 @@ bool is_mismatch(const Evidence& evidence) {
 Verdict Policy::judge(std::span<const Evidence> evidence, double fmr) const {
   if (evidence.empty()) fail(ErrorCode::invalid_argument, "there is no evidence to decide on");
   Verdict verdict;
-  for (const Evidence& one : evidence)
+  for (const Evidence& one : evidence) {
     verdict.llr.value += one.llr.value;
+  }
   verdict.fmr = summed_fmr(evidence);
   if (std::ranges::any_of(evidence, is_mismatch)) return verdict;
 

@@ -10,10 +10,12 @@ namespace ipse {
 void check_samples(std::span<const Sample> samples, std::size_t most) {
   if (samples.empty()) fail(ErrorCode::invalid_argument, "no samples were given");
   std::map<std::string_view, std::size_t> counts;
-  for (const Sample& sample : samples)
+  for (const Sample& sample : samples) {
     ++counts[trait_entry(sample.trait()).info.name];
-  for (const auto& [trait, count] : counts)
+  }
+  for (const auto& [trait, count] : counts) {
     check_count(trait, count, most);
+  }
 }
 
 EncodedSamples encode_samples(const Services& services, std::span<const Sample> samples,

@@ -31,8 +31,9 @@ void parallel_for(std::size_t count, unsigned threads,
   {
     const std::size_t wanted = threads > 0 ? threads : std::thread::hardware_concurrency();
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min(wanted, count))
+    while (helpers.size() + 1 < std::min(wanted, count)) {
       helpers.emplace_back(drain);
+    }
     drain();
   }
   if (failure) std::rethrow_exception(failure);

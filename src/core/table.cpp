@@ -104,8 +104,9 @@ std::vector<Row> split_rows(std::string_view text, char separator, std::size_t m
   std::vector<Row> rows;
   for (Splitter splitter(text, separator); !splitter.done() && rows.size() < most;) {
     Row row = splitter.row();
-    while (!row.cells.empty() && row.cells.back().empty())
+    while (!row.cells.empty() && row.cells.back().empty()) {
       row.cells.pop_back();
+    }
     if (!row.cells.empty()) rows.push_back(std::move(row));
   }
   return rows;
@@ -144,6 +145,27 @@ std::optional<std::size_t> Table::column(Names names) const {
     return static_cast<std::size_t>(found - headers_.begin());
   }
   return std::nullopt;
+}
+
+void Table::refuse_grouped_digits(std::optional<std::size_t> column) const {
+  const Row* example = nullptr;
+  std::size_t whole = 0;
+  for (const Row& row : rows_) {
+    const std::string_view text = row.cell(column);
+    const std::size_t mark = text.find_last_of(".,");
+    if (mark == std::string_view::npos) {
+      whole += text.size() > 2 ? 1 : 0;
+    } else if (mark + 4 != text.size()) {
+      return;
+    } else if (example == nullptr) {
+      example = &row;
+    }
+  }
+  // Of true numbers with three decimals, hardly any are whole.
+  if (example == nullptr || whole * 50 < rows_.size()) return;
+  fail(ErrorCode::bad_file,
+       "line {}: \"{}\" may have a thousands separator; save the numbers without", example->line,
+       example->cell(column));
 }
 
 std::string Table::normalise(std::string_view header) {

@@ -41,6 +41,10 @@ class Table {
   [[nodiscard]] std::optional<std::size_t> column(Names names) const;
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
 
+  /// Throws if the column's points or commas seem to group thousands, as in 985 and 1,029, which
+  /// `Row::number` would read as decimals.
+  void refuse_grouped_digits(std::optional<std::size_t> column) const;
+
   static std::string normalise(std::string_view header);
 
  private:

@@ -18,8 +18,9 @@ constexpr std::size_t fewest_impostor_trials = 1000;
 Projection fitted_projection(const EmbeddingEncoder& encoder, std::span<const Corpus> corpora) {
   std::vector<EmbeddingSet> sets;
   for (const Corpus& corpus : corpora) {
-    if (EmbeddingSet set = corpus.embeddings(encoder); set.shifts.cols() > 0)
+    if (EmbeddingSet set = corpus.embeddings(encoder); set.shifts.cols() > 0) {
       sets.push_back(std::move(set));
+    }
   }
   if (sets.empty()) fail(ErrorCode::invalid_argument, "there are no usable samples");
   return fit_projection(sets, encoder.gains_from_centring());
@@ -40,8 +41,9 @@ class TraitFitter {
   /// For one reference, and for more as far as the data goes.
   std::vector<Calibration> fit(std::vector<CalibrationSummary>& summaries) const {
     std::size_t people = 0;
-    for (const Corpus& corpus : corpora_)
+    for (const Corpus& corpus : corpora_) {
       people += corpus.people_with(1);
+    }
 
     std::vector<Calibration> calibrations;
     for (std::size_t references = 1; references <= most_references_fitted; ++references) {
@@ -58,8 +60,9 @@ class TraitFitter {
              summary.genuine_trials, summary.impostor_trials);
       }
       const bool can_bar_forgers = !keeps_bars(groups) || references <= tuned_.calibrations.size();
-      if (references > 1 && !(enough && can_bar_forgers && every_set_has(corpora_, references)))
+      if (references > 1 && !(enough && can_bar_forgers && every_set_has(corpora_, references))) {
         break;
+      }
       calibrations.push_back(fit_one(groups, summary));
       summaries.push_back(summary);
     }
@@ -82,8 +85,9 @@ class TraitFitter {
       const TrialGroup& clean = drawn.front();
       summary.genuine_trials += clean.genuine.size();
       summary.impostor_trials += clean.impostor.size();
-      for (const auto& of_person : clean.forgeries)
+      for (const auto& of_person : clean.forgeries) {
         summary.forgery_trials += of_person.size();
+      }
       std::ranges::move(drawn, std::back_inserter(groups));
     }
     return groups;
@@ -124,8 +128,9 @@ std::vector<CalibrationSummary> calibrate(const std::vector<Dataset>& datasets,
     for (Entry& entry : load_dataset(dataset, {.split_if_any = "train"})) {
       by_trait[entry.modality].push_back(std::move(entry));
     }
-    for (auto& [trait, entries] : by_trait)
+    for (auto& [trait, entries] : by_trait) {
       sets_of_trait[trait].push_back(std::move(entries));
+    }
   }
   AtomicFile output(calibration.output, Access::everyone);
 
@@ -134,8 +139,9 @@ std::vector<CalibrationSummary> calibrate(const std::vector<Dataset>& datasets,
   std::vector<CalibrationSummary> summaries;
   for (auto& [trait, sets] : sets_of_trait) {
     std::vector<Corpus> corpora;
-    for (std::vector<Entry>& entries : sets)
+    for (std::vector<Entry>& entries : sets) {
       corpora.emplace_back(engine, std::move(entries), options);
+    }
 
     const TunedEncoder& before = engine.encoder_for(trait);
     EncoderTuning& tuning = pack.encoders[before.id];

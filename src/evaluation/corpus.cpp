@@ -27,10 +27,12 @@ class Corpus::Draw {
        const Templates& offered, std::size_t references)
       : corpus_(corpus), encoder_(encoder), enrolled_(enrolled), probes_(offered.size()) {
     for (const Subject& subject : corpus.subjects_) {
-      for (const std::size_t i : subject.forgeries)
+      for (const std::size_t i : subject.forgeries) {
         prepare_probe(i, offered[i]);
-      for (const std::size_t i : subject.genuine)
+      }
+      for (const std::size_t i : subject.genuine) {
         prepare_probe(i, offered[i]);
+      }
       plan_enrolments(subject, references);
     }
   }
@@ -89,8 +91,10 @@ class Corpus::Draw {
   [[nodiscard]] TrialGroup run_one(const Enrolled& enrolled, std::size_t impostors,
                                    Random random) const {
     std::vector<Template> templates;
-    for (const std::size_t i : enrolled.entries)
+    templates.reserve(enrolled.entries.size());
+    for (const std::size_t i : enrolled.entries) {
       templates.push_back(enrolled_[i].value_or(Template{}));
+    }
     const std::unique_ptr<Prepared> references = encoder_.prepare(templates);
     const auto compare = [&](std::size_t probe) {
       return encoder_.compare(*references, *probes_[probe]);
@@ -190,10 +194,12 @@ void Corpus::spoil(const Engine& engine, const Options& options) {
   std::vector<std::pair<std::size_t, std::size_t>> chosen;
   for (const std::size_t s : order) {
     if (chosen.size() >= most_spoiled_samples || subjects_.size() < 2) break;
-    for (const std::size_t i : subjects_[s].genuine)
+    for (const std::size_t i : subjects_[s].genuine) {
       chosen.emplace_back(s, i);
-    for (const std::size_t i : subjects_[s].forgeries)
+    }
+    for (const std::size_t i : subjects_[s].forgeries) {
       chosen.emplace_back(s, i);
+    }
   }
 
   std::mutex mutex;

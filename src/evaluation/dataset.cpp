@@ -14,7 +14,7 @@ namespace ipse {
 namespace {
 
 std::string attack_of(std::string_view label) {
-  const std::string lower = lowercase(label);
+  std::string lower = lowercase(label);
   if (lower.empty() || lower == "genuine") return {};
   if (lower == "forgery" || lower.starts_with("attack")) return lower;
   fail(ErrorCode::bad_file, "the label \"{}\" is not genuine, forgery or attack-KIND", label);
@@ -33,8 +33,8 @@ class Manifest {
     }
     const bool has_splits = std::ranges::any_of(
         table_.rows(), [&](const Row& row) { return !row.cell(split_).empty(); });
-    wanted_split_ =
-        lowercase(dataset.split.empty() && has_splits ? selection.split_if_any : dataset.split);
+    wanted_split_ = Table::normalise(dataset.split.empty() && has_splits ? selection.split_if_any
+                                                                         : dataset.split);
     if (!wanted_split_.empty() && !has_splits) fail(ErrorCode::bad_file, "it has no split column");
   }
 
@@ -45,7 +45,7 @@ class Manifest {
       const std::string modality =
           row.cell(modality_).empty() ? dataset_.modality : lowercase(row.cell(modality_));
       if (!dataset_.modality.empty() && modality != dataset_.modality) continue;
-      if (!wanted_split_.empty() && lowercase(row.cell(split_)) != wanted_split_) continue;
+      if (!wanted_split_.empty() && Table::normalise(row.cell(split_)) != wanted_split_) continue;
       naming(std::format("line {}", row.line), [&] {
         chosen.push_back(entry(row, modality));
         if (!seen.emplace(chosen.back().key, chosen.back().subject).second) {
@@ -60,8 +60,9 @@ class Manifest {
   static Table read_table(const fs::path& file) {
     auto table =
         Table::parse(plain_text(as_text(read_file(file, 256 * megabyte))), {{"path"}, {"subject"}});
-    if (!table)
+    if (!table) {
       fail(ErrorCode::bad_file, "not a manifest: no row names the columns path and subject");
+    }
     return std::move(*table);
   }
 
@@ -153,8 +154,9 @@ std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selecti
     std::vector<Entry> entries = fs::is_directory(source)
                                      ? folder_entries(dataset, selection)
                                      : Manifest(source, dataset, selection).entries();
-    if (entries.empty())
+    if (entries.empty()) {
       fail(ErrorCode::bad_file, "it holds no samples of that split and modality");
+    }
     return entries;
   });
 } catch (const fs::filesystem_error& error) {

@@ -143,8 +143,9 @@ void score_plan(const Scorer& scorer, const TrialPlan& plan, const Options& opti
     std::vector<ScoredRow> rows(batch.size());
     parallel_for(rows.size(), options.threads,
                  [&](std::size_t i) { rows[i] = scorer.score(plan, batch[i]); });
-    for (const ScoredRow& row : rows)
+    for (const ScoredRow& row : rows) {
       take(row);
+    }
     done += rows.size();
     if (options.progress) options.progress("scoring " + plan.modality, done, plan.enrolled.size());
   }

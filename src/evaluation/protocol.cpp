@@ -43,8 +43,9 @@ std::map<std::string, std::vector<Presentation>> mixed_presentations(
     const std::string traits(std::from_range, by_trait | std::views::keys | std::views::join);
     mixes[traits].emplace_back(std::from_range, by_trait | std::views::values);
   }
-  for (auto& presentations : mixes | std::views::values)
+  for (auto& presentations : mixes | std::views::values) {
     std::ranges::sort(presentations);
+  }
   return mixes;
 }
 
@@ -52,8 +53,9 @@ std::map<std::string, std::vector<Presentation>> mixed_presentations(
 
 std::vector<TrialPlan> plan_trials(std::span<const Entry> entries, std::size_t references) {
   std::map<std::string, std::vector<Presentation>> singles;
-  for (std::size_t i = 0; i < entries.size(); ++i)
+  for (std::size_t i = 0; i < entries.size(); ++i) {
     singles[entries[i].modality].push_back({i});
+  }
 
   std::vector<TrialPlan> plans;
   plans.reserve(singles.size());
@@ -70,8 +72,9 @@ std::vector<TrialPlan> plan_trials(std::span<const Entry> entries, std::size_t r
 bool is_trial(std::span<const Entry> entries, const TrialPlan::Enrolled& enrolled,
               const Presentation& probe, std::size_t probe_index, bool cross_session) {
   const Entry& offered = entries[probe[0]];
-  if (!offered.attack.empty())
+  if (!offered.attack.empty()) {
     return offered.subject == entries[enrolled.presentations[0][0]].subject;
+  }
   if (probe_index < enrolled.first_probe) return false;
   return !cross_session || offered.session.empty() ||
          std::ranges::none_of(enrolled.presentations, [&](const Presentation& reference) {

@@ -45,8 +45,9 @@ class Regression {
  public:
   explicit Regression(std::vector<Example> examples) : examples_(std::move(examples)) {
     double squares = 0;
-    for (const Example& example : examples_)
+    for (const Example& example : examples_) {
       total_ += example.weight;
+    }
     for (const auto& [trial, genuine, weight] : examples_) {
       mean_ += weight / total_ * trial.score;
       squares += weight / total_ * trial.score * trial.score;

@@ -29,8 +29,9 @@ std::vector<double> shares(const Calibration& calibration) {
 std::vector<double> convolved(const std::vector<double>& a, const std::vector<double>& b) {
   std::vector<double> result(a.size() + b.size() - 1);
   for (std::size_t i = 0; i < a.size(); ++i) {
-    for (std::size_t j = 0; j < b.size(); ++j)
+    for (std::size_t j = 0; j < b.size(); ++j) {
       result[i + j] += a[i] * b[j];
+    }
   }
   return result;
 }

@@ -98,14 +98,16 @@ void fit_envelope(std::span<const TrialGroup> groups, Calibration& calibration) 
     people = std::max(people, group.people);
   }
   extend(tails);
-  for (Tail& tail : tails)
+  for (Tail& tail : tails) {
     allow_for_few_people(tail, people);
+  }
   if (tails.empty()) fail(ErrorCode::invalid_argument, "there are too few impostor trials");
 
   for (std::size_t level = 0; level < rates.size(); ++level) {
     double highest = level == 0 ? tails[0][0] : calibration.tail[level - 1] + 0.01;
-    for (const Tail& tail : tails)
+    for (const Tail& tail : tails) {
       highest = std::max(highest, tail[level]);
+    }
     calibration.tail[level] = highest;
   }
 }
@@ -151,8 +153,9 @@ void fit_forgery_bars(std::span<const TrialGroup> groups, Calibration& calibrati
     highest = std::max(highest, bar);
   }
   calibration.forgery_bars.clear();
-  for (const auto [quality, bar] : bars)
+  for (const auto [quality, bar] : bars) {
     calibration.forgery_bars.push_back({quality, bar});
+  }
 }
 
 }  // namespace ipse

@@ -55,8 +55,9 @@ void write_attribute(const Attribute& value, onnx::AttributeProto& proto) {
     proto.set_s(*text);
   } else {
     proto.set_type(onnx::AttributeProto::INTS);
-    for (const std::int64_t element : std::get<Shape>(value))
+    for (const std::int64_t element : std::get<Shape>(value)) {
       proto.add_ints(element);
+    }
   }
 }
 
@@ -64,10 +65,12 @@ void write_node(const Node& node, onnx::NodeProto& proto) {
   const bool of_runtime = node.op.starts_with(runtime_domain);
   if (of_runtime) proto.set_domain(runtime_domain);
   proto.set_op_type(node.op.substr(of_runtime ? runtime_domain.size() + 1 : 0));
-  for (const std::string& name : node.inputs)
+  for (const std::string& name : node.inputs) {
     proto.add_input(name);
-  for (const std::string& name : node.outputs)
+  }
+  for (const std::string& name : node.outputs) {
     proto.add_output(name);
+  }
   for (const auto& [name, value] : node.attributes) {
     onnx::AttributeProto& attribute = *proto.add_attribute();
     attribute.set_name(name);
@@ -78,8 +81,9 @@ void write_node(const Node& node, onnx::NodeProto& proto) {
 void write_tensor(const std::string& name, const Tensor& tensor, onnx::TensorProto& proto) {
   proto.set_name(name);
   proto.set_data_type(static_cast<int>(tensor.type));
-  for (const std::int64_t size : tensor.shape)
+  for (const std::int64_t size : tensor.shape) {
     proto.add_dims(size);
+  }
   proto.set_raw_data(as_text(tensor.bytes));
 }
 
@@ -115,18 +119,21 @@ Graph parse_onnx(ByteView file) {
 
   // Older exporters list every weight as an input too, even weights that have since gone.
   std::set<std::string> read;
-  for (const Node& node : graph.nodes)
-    read.insert_range(node.inputs);
   for (const Node& node : graph.nodes) {
-    for (const std::string& name : node.outputs)
+    read.insert_range(node.inputs);
+  }
+  for (const Node& node : graph.nodes) {
+    for (const std::string& name : node.outputs) {
       read.erase(name);
+    }
   }
   for (const auto& input : model.graph().input()) {
     if (!read.contains(input.name()) || graph.constants.contains(input.name())) continue;
     graph.input(input.name(), static_cast<ElementType>(input.type().tensor_type().elem_type()));
   }
-  for (const auto& output : model.graph().output())
+  for (const auto& output : model.graph().output()) {
     graph.outputs.push_back(output.name());
+  }
   return graph;
 }
 
@@ -153,10 +160,12 @@ std::string serialise_onnx(const Graph& graph) {
   for (const auto& [name, tensor] : graph.constants) {
     if (read.contains(name)) write_tensor(name, tensor, *proto.add_initializer());
   }
-  for (const auto& [name, type] : graph.inputs)
+  for (const auto& [name, type] : graph.inputs) {
     write_value(name, type, *proto.add_input());
-  for (const auto& name : graph.outputs)
+  }
+  for (const auto& name : graph.outputs) {
     write_value(name, ElementType::float32, *proto.add_output());
+  }
   return model.SerializeAsString();
 }
 

@@ -50,8 +50,9 @@ void fold(Graph& graph, Node& into, const Node& batch_norm) {
   if (scale.size() != layer.bias.size()) fail(ErrorCode::model, "a batch norm has the wrong size");
   const auto rows = layer.weights.values<float>() | std::views::chunk(row_length(layer.weights));
   for (const auto& [channel, row] : std::views::enumerate(rows)) {
-    for (float& weight : row)
+    for (float& weight : row) {
       weight *= scale[channel];
+    }
     layer.bias[channel] = layer.bias[channel] * scale[channel] + shift[channel];
   }
   into.inputs = {into.inputs[0], graph.constant(std::move(layer.weights)),
@@ -79,8 +80,9 @@ void dequantise_weights(Graph& graph) {
 void fold_batch_norms(Graph& graph) {
   std::map<std::string, int> readers;
   for (const Node& node : graph.nodes) {
-    for (const std::string& name : node.inputs)
+    for (const std::string& name : node.inputs) {
       ++readers[name];
+    }
   }
   std::map<std::string, std::size_t> layers;
   for (Node& node : std::exchange(graph.nodes, {})) {
@@ -132,8 +134,9 @@ QuantisedWeights quantise(const Tensor& weights) {
     const auto [low, high] = std::ranges::minmax(row);
     // The floor keeps a dead channel's bias within 32 bits.
     const float scale = std::max({-low, high, 1e-4F}) / 127;
-    for (const float weight : row)
+    for (const float weight : row) {
       *code++ = static_cast<std::int8_t>(std::lround(weight / scale));
+    }
     result.scales.push_back(scale);
   }
   return result;
@@ -147,8 +150,9 @@ std::string add_quantised_product(Graph& graph, const std::string& rows, const L
   const auto from = weights.values<std::int8_t>();
   const auto to = transposed.values<std::int8_t>();
   for (std::int64_t i = 0; i < inputs; ++i) {
-    for (std::int64_t o = 0; o < outputs; ++o)
+    for (std::int64_t o = 0; o < outputs; ++o) {
       to[i * outputs + o] = from[o * inputs + i];
+    }
   }
   return graph.node(
       "com.microsoft.DynamicQuantizeMatMul",

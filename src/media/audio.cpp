@@ -105,7 +105,9 @@ class SoundFile {
     switch (info_.format & SF_FORMAT_TYPEMASK) {
       case SF_FORMAT_WAV:
       case SF_FORMAT_WAVEX:
-        return wav_data_overruns();
+        return chunk_overruns("data");
+      case SF_FORMAT_AIFF:
+        return chunk_overruns("SSND");
       case SF_FORMAT_OGG:
         return !ogg_ends_with_whole_page();
       case SF_FORMAT_MPEG:  // Without such a header the length is only an estimate.
@@ -116,10 +118,11 @@ class SoundFile {
   }
 
  private:
-  [[nodiscard]] bool wav_data_overruns() const {
+  [[nodiscard]] bool chunk_overruns(std::string_view id) const {
     // Recorders that write to a pipe cannot know the length, and put about 2 GB or more.
     constexpr unsigned unknown_length = 0x7F000000;
-    SF_CHUNK_INFO data{.id = "data", .id_size = 4, .datalen = 0, .data = nullptr};
+    SF_CHUNK_INFO data{};
+    data.id_size = static_cast<unsigned>(id.copy(data.id, id.size()));
     const SF_CHUNK_ITERATOR* chunk = sf_get_chunk_iterator(file_.get(), &data);
     if (chunk == nullptr || sf_get_chunk_size(chunk, &data) != SF_ERR_NO_ERROR) return false;
     return data.datalen > bytes_.size() && data.datalen < unknown_length;

@@ -18,8 +18,9 @@ ImageHeader jpeg_header(ByteView file) {
   while (true) {
     if (reader.read<std::uint8_t>() != 0xFF) continue;
     std::uint8_t marker = 0xFF;
-    while (marker == 0xFF)
+    while (marker == 0xFF) {
       marker = reader.read<std::uint8_t>();
+    }
     const bool has_no_length = marker <= 0x01 || (marker >= 0xD0 && marker <= 0xD9);
     if (has_no_length) continue;
     const std::size_t end = reader.position();

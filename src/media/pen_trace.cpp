@@ -56,15 +56,18 @@ std::optional<PenTrace> read_csv(std::string_view text) {
   const Table::Names y = {"y", "posy", "ypos", "ycoord", "ycoordinate", "ymm", "ypx"};
   const auto table = Table::parse(text, {x, y});
   if (!table) return std::nullopt;
-  return read_points(
-      table->rows(),
-      {.x = table->column(x).value_or(0),
-       .y = table->column(y).value_or(0),
-       .time = table->column({"time", "t", "timestamp", "timems", "tms", "timestampms", "times",
-                              "ts", "timeus", "ms", "milliseconds", "seconds"}),
-       .pressure = table->column({"pressure", "p", "force", "penpressure"}),
-       .pen_down = table->column({"button", "pendown", "down", "pen", "penstate", "buttonstatus"}),
-       .stroke = table->column({"stroke", "strokeid", "strokeindex"})});
+  const Columns columns{
+      .x = table->column(x).value_or(0),
+      .y = table->column(y).value_or(0),
+      .time = table->column({"time", "t", "timestamp", "timems", "tms", "timestampms", "times",
+                             "ts", "timeus", "ms", "milliseconds", "seconds"}),
+      .pressure = table->column({"pressure", "p", "force", "penpressure"}),
+      .pen_down = table->column({"button", "pendown", "down", "pen", "penstate", "buttonstatus"}),
+      .stroke = table->column({"stroke", "strokeid", "strokeindex"})};
+  for (const auto column : {columns.time, columns.pressure, {columns.x}, {columns.y}}) {
+    table->refuse_grouped_digits(column);
+  }
+  return read_points(table->rows(), columns);
 }
 
 /// The number of points, then `x y time button`, with `azimuth altitude pressure` in Task 2.

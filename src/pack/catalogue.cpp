@@ -17,8 +17,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CatalogueEntry, name, job, licence, training_
 
 std::string CatalogueEntry::url() const {
   std::string hub = environment("HF_ENDPOINT").value_or("https://huggingface.co");
-  while (hub.ends_with('/'))
+  while (hub.ends_with('/')) {
     hub.pop_back();
+  }
   return std::format("{}/{}/resolve/{}/{}", hub, repository, revision, file);
 }
 

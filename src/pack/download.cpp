@@ -73,8 +73,9 @@ void download(const std::string& url, const std::string& sha256_hex, const fs::p
   curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause.data());
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
   curl_easy_setopt(curl, CURLOPT_WRITEDATA, &transfer);
-  if (const auto bundle = certificate_bundle())
+  if (const auto bundle = certificate_bundle()) {
     curl_easy_setopt(curl, CURLOPT_CAINFO, bundle->c_str());
+  }
 
   const CURLcode status = curl_easy_perform(curl);
   transfer.curl.reset();

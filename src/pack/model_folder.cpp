@@ -50,17 +50,16 @@ class PreparedFile {
     return std::nullopt;
   }
 
-  /// False in a read-only folder, where each run must prepare the model again.
-  bool save(ByteView onnx) const try {
+  /// Does nothing in a read-only folder, where each run must prepare the model again.
+  void save(ByteView onnx) const try {
     ByteWriter writer;
     writer.text(stamp_);
     writer.field(onnx);
     writer.field(sha256(onnx));
     create_folder(path_.parent_path(), Access::everyone);
     write_file(path_, writer.bytes(), Access::everyone);
-    return true;
   } catch (const Error&) {
-    return false;
+    return;
   }
 
  private:

@@ -40,14 +40,15 @@ void check(const EncoderTuning& tuning) {
 
 Pack parse(std::string_view text) try {
   const json file = json::parse(text);
-  if (file.at("format") != format_version) {
+  if (file.at("format").get<int>() != format_version) {
     fail(ErrorCode::model, "its format is not {}; it may be from a later Ipse", format_version);
   }
   Pack pack;
   file.at("traits").get_to(pack.encoder_of_trait);
   file.at("encoders").get_to(pack.encoders);
-  for (const auto& [id, tuning] : pack.encoders)
+  for (const auto& [id, tuning] : pack.encoders) {
     naming(id, [&] { check(tuning); });
+  }
   return pack;
 } catch (const json::exception& error) {
   fail(ErrorCode::model, "not a pack: {:.200}", error.what());

@@ -43,8 +43,9 @@ class DataCipher {
     if (ciphertext.size() < tag_size) fail_tampered();
     SecretBytes message = transform(ciphertext.first(ciphertext.size() - tag_size));
     Bytes given(std::from_range, ciphertext.last(tag_size));
-    if (!succeeded(tag(EVP_CTRL_AEAD_SET_TAG, given.data())) || !succeeded(finish()))
+    if (!succeeded(tag(EVP_CTRL_AEAD_SET_TAG, given.data())) || !succeeded(finish())) {
       fail_tampered();
+    }
     return message;
   }
 

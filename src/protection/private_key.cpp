@@ -40,8 +40,9 @@ PrivateKey PrivateKey::from_pem(ByteView pem) {
   Owned<EVP_PKEY, EVP_PKEY_free> key(
       PEM_read_bio_PrivateKey(source.get(), nullptr, no_passphrase, nullptr));
   ERR_clear_error();
-  if (!key || !is_p256(key.get()))
+  if (!key || !is_p256(key.get())) {
     fail(ErrorCode::keys, "not an unencrypted P-256 private key in PEM");
+  }
   return PrivateKey(std::move(key));
 }
 

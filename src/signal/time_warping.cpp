@@ -28,8 +28,9 @@ Warp warp(const Eigen::Ref<const RowMatrix>& a, const Eigen::Ref<const RowMatrix
     const auto above = total.row(i);
     row = cost + above.segment(first, count).min(above.segment(first + 1, count) + hold);
     float left = row[0];
-    for (Eigen::Index j = 1; j < count; ++j)
+    for (Eigen::Index j = 1; j < count; ++j) {
       row[j] = left = std::min(row[j], left + (cost[j] + hold));
+    }
   }
 
   Warp result{.path = {},

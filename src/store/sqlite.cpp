@@ -24,17 +24,17 @@ Statement::Statement(sqlite3* connection, const char* sql) : connection_(connect
   statement_.reset(statement, sqlite3_finalize);
 }
 
-void Statement::bind(int position, std::int64_t value) {
-  check(connection_, sqlite3_bind_int64(statement_.get(), position, value));
+void Statement::bind(std::int64_t value) {
+  check(connection_, sqlite3_bind_int64(statement_.get(), ++bound_, value));
 }
 
-void Statement::bind(int position, std::string_view value) {
-  check(connection_, sqlite3_bind_text64(statement_.get(), position, value.data(), value.size(),
+void Statement::bind(std::string_view value) {
+  check(connection_, sqlite3_bind_text64(statement_.get(), ++bound_, value.data(), value.size(),
                                          SQLITE_TRANSIENT, SQLITE_UTF8));
 }
 
-void Statement::bind(int position, ByteView value) {
-  check(connection_, sqlite3_bind_blob64(statement_.get(), position, value.data(), value.size(),
+void Statement::bind(ByteView value) {
+  check(connection_, sqlite3_bind_blob64(statement_.get(), ++bound_, value.data(), value.size(),
                                          SQLITE_TRANSIENT));
 }
 

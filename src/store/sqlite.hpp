@@ -17,9 +17,10 @@ class Statement {
  public:
   Statement(sqlite3* connection, const char* sql);
 
-  void bind(int position, std::int64_t value);
-  void bind(int position, std::string_view value);
-  void bind(int position, ByteView value);
+  // Each fills the next parameter.
+  void bind(std::int64_t value);
+  void bind(std::string_view value);
+  void bind(ByteView value);
 
   /// Whether there is another row.
   bool step();
@@ -31,6 +32,7 @@ class Statement {
  private:
   sqlite3* connection_;
   std::shared_ptr<sqlite3_stmt> statement_;
+  int bound_ = 0;
 };
 
 /// A connection, for one thread at a time. Values reach SQL only as bound parameters.
@@ -42,8 +44,7 @@ class Database {
   template <class... Values>
   Statement query(const char* sql, const Values&... values) {
     Statement statement(connection_.get(), sql);
-    [[maybe_unused]] int position = 0;
-    (statement.bind(++position, values), ...);
+    (statement.bind(values), ...);
     return statement;
   }
 

@@ -93,8 +93,9 @@ std::vector<StoredRecord> Store::page_after(const std::string& person, std::int6
   sqlite::Statement rows = database_.query(
       "SELECT id, generation, record FROM people WHERE id > ? ORDER BY id LIMIT ?", person, most);
   std::vector<StoredRecord> records;
-  while (rows.step())
+  while (rows.step()) {
     records.push_back(record_in(rows));
+  }
   return records;
 }
 

@@ -25,8 +25,9 @@ class Door : public testing::Test {
   }
 
   void fail_times(int count) {
-    for (; count > 0; --count)
+    for (; count > 0; --count) {
       ASSERT_EQ(stranger_signs().outcome, Outcome::reject);
+    }
   }
 
   ScratchFolder folder_;
@@ -148,8 +149,9 @@ TEST_F(Door, AWrongKeyFolderIsAnErrorAndGetsNoKeys) {
 
 TEST_F(Door, ARecordIsNeverVerifiedWithoutTheEncoderItNames) {
   Vault(options_).change("alice", [](Record& record) {
-    for (Template& one : record.at("signature-pen"))
+    for (Template& one : record.at("signature-pen")) {
       one.encoder = "pen-of-the-future";
+    }
     return true;
   });
   EXPECT_THAT([&] { std::ignore = alice_signs(); }, fails(ErrorCode::model, "pen-of-the-future"));
@@ -180,8 +182,9 @@ TEST_F(Door, AFailureAfterTheWaitDoublesIt) {
 TEST_F(Door, AnAcceptForgivesAndUnusableSamplesAreNotCounted) {
   for (int round = 0; round < 2; ++round) {
     fail_times(4);
-    for (int i = 0; i < 9; ++i)
+    for (int i = 0; i < 9; ++i) {
       EXPECT_FALSE(auth_.verify("alice", {straight_line()}).retry_after);
+    }
     EXPECT_TRUE(alice_signs().accepted());
   }
 }
@@ -207,8 +210,9 @@ TEST_F(Door, IdentifyAllowsForTheSizeOfTheGallery) {
 }
 
 TEST_F(Door, IdentifyHasABudgetThatOnlyMissesUse) {
-  for (int i = 0; i < 70; ++i)
+  for (int i = 0; i < 70; ++i) {
     ASSERT_TRUE(auth_.identify({signature(2, 9)}).decision.accepted());
+  }
   sql("UPDATE attempts SET failures = 59, last_ms = 9000000000000 WHERE person = ''");
   EXPECT_EQ(codes(auth_.identify({signature(3, 9)}).decision.reasons), "no_match");
   EXPECT_EQ(codes(auth_.identify({signature(2, 9)}).decision.reasons), "throttled");

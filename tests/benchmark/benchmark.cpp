@@ -32,8 +32,9 @@ double time_verifying(const std::string& trait, Files references, Files probes) 
   ipse::Authenticator auth({.threads = 1});
   const ipse::PersonId id = "benchmark " + references.front();
   std::vector<ipse::Sample> samples;
-  for (const std::string& file : references)
+  for (const std::string& file : references) {
     samples.push_back(ipse::Sample::from_file(trait, file));
+  }
   if (!auth.enrol(id, samples).enrolled()) throw std::runtime_error("the references were refused");
   const double result = mean_milliseconds(
       probes,

@@ -1,14 +1,14 @@
-# The peers, as their makers publish them. ./run benchmark installs them in .deps/peers.
+# The peers. ./run benchmark installs them in .deps/peers.
 name: ipse-peers
 channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
+  - python=3.10
+  - dlib=20.0.1=cpu*
   - time
   - pip
   - pip:
-      - dlib-bin==20.0.1.post1
       - face_recognition_models==0.3.0
       - opencv-python-headless==4.14.0.94
       - sherpa-onnx==2.0.4

@@ -48,8 +48,9 @@ TEST(Table, ReadsBackAnyCellThatItWrote) {
   Random random(1);
   for (int round = 0; round < 500; ++round) {
     std::string cell = "a";
-    for (std::size_t left = random.index(8); left > 0; --left)
+    for (std::size_t left = random.index(8); left > 0; --left) {
       cell += alphabet[random.index(alphabet.size())];
+    }
     cell += 'z';
     const std::vector<Row> rows = split_rows(csv_cell(cell) + "," + csv_cell(cell), ',');
     ASSERT_EQ(rows.size(), 1U);

@@ -16,8 +16,9 @@ constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 /// Whole numbers, so that there are ties.
 std::vector<float> scores(Random& random, double mean) {
   std::vector<float> values(1 + random.index(40));
-  for (float& value : values)
+  for (float& value : values) {
     value = random.index(20) == 0 ? nan : static_cast<float>(std::round(random.normal(mean, 3)));
+  }
   return values;
 }
 

@@ -13,8 +13,9 @@ namespace {
 
 std::vector<Comparison> normal_scores(Random& random, std::size_t count, double mean) {
   std::vector<Comparison> scores(count);
-  for (Comparison& one : scores)
+  for (Comparison& one : scores) {
     one = {static_cast<float>(random.normal(mean)), 1, 1};
+  }
   return scores;
 }
 
@@ -53,10 +54,12 @@ TEST(Calibration, RecoversAKnownLlr) {
 TEST(Calibration, ClaimsTheTrueRateWhereItCanCountAndNoLessBeyond) {
   Random random(2);
   const Calibration calibration = fitted({normal_group(random)});
-  for (const float score : {1.0F, 2.0F, 2.7F})
+  for (const float score : {1.0F, 2.0F, 2.7F}) {
     EXPECT_NEAR(claimed_at(calibration, score) / normal_tail(score), 1, 0.25);
-  for (const float score : {4.0F, 5.0F, 6.0F})
+  }
+  for (const float score : {4.0F, 5.0F, 6.0F}) {
     EXPECT_GT(claimed_at(calibration, score), normal_tail(score));
+  }
 }
 
 TEST(Calibration, ClaimsTheRateOfTheHardestGroup) {
@@ -68,8 +71,9 @@ TEST(Calibration, ClaimsTheRateOfTheHardestGroup) {
 TEST(Calibration, BarsForgersOfNinePeopleInTen) {
   Random random(4);
   TrialGroup group = normal_group(random);
-  for (int person = 0; person < 100; ++person)
+  for (int person = 0; person < 100; ++person) {
     group.forgeries.push_back(normal_scores(random, 2000, person / 50.0));
+  }
   const Calibration calibration = fitted({group});
   const double ninetieth_persons_bar = calibrated_llr(calibration, {1.8F + 1.645F, 1, 1}).value;
   EXPECT_NEAR(forgery_bar(calibration, 1).value, ninetieth_persons_bar, 0.3);

@@ -10,9 +10,12 @@ namespace ipse::test {
 namespace {
 
 constexpr int wav = SF_FORMAT_WAV | SF_FORMAT_PCM_16;
-constexpr std::array<int, 5> formats = {
-    wav, SF_FORMAT_FLAC | SF_FORMAT_PCM_24, SF_FORMAT_OGG | SF_FORMAT_VORBIS,
-    SF_FORMAT_OGG | SF_FORMAT_OPUS, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III};
+constexpr std::array<int, 6> formats = {wav,
+                                        SF_FORMAT_FLAC | SF_FORMAT_PCM_24,
+                                        SF_FORMAT_OGG | SF_FORMAT_VORBIS,
+                                        SF_FORMAT_OGG | SF_FORMAT_OPUS,
+                                        SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III,
+                                        SF_FORMAT_AIFF | SF_FORMAT_PCM_16};
 
 Waveform decoded(ByteView file) {
   return decode_audio(Sample::from_bytes("voice", file), 16'000);
@@ -46,15 +49,17 @@ TEST(Audio, AnyRateIsResampled) {
 
 TEST(Audio, SoundOnlyInTheLastChannelIsHeard) {
   std::vector<float> interleaved;
-  for (const float value : sine(1000, 2, 16'000))
+  for (const float value : sine(1000, 2, 16'000)) {
     interleaved.insert(interleaved.end(), {0, 0, value});
+  }
   expect_two_seconds_of_1000_hz(decoded(audio_file(wav, interleaved, 16'000, 3)));
 }
 
 TEST(Audio, AWavWrittenToAPipeIsNotTakenForTruncated) {
   Bytes file = audio_file(wav, sine(1000, 2, 16'000), 16'000);
-  for (const std::size_t length_field : {4, 40})
+  for (const std::size_t length_field : {4, 40}) {
     std::fill_n(&file[length_field], 4, 0xFF);
+  }
   expect_two_seconds_of_1000_hz(decoded(file));
 }
 

@@ -53,6 +53,8 @@ TEST(PenTrace, BadFilesNameTheCause) {
   EXPECT_THAT(reading(signature_pad.substr(0, 60)), fails(ErrorCode::bad_file, "signature_pad"));
   EXPECT_THAT(reading(R"([{"points": [{"x": 1}]}])"), fails(ErrorCode::bad_file, "'y' not found"));
   EXPECT_THAT(reading("x,y,t\n1,2,3\n4,5,\n"), fails(ErrorCode::bad_file, "point 2 has no time"));
+  EXPECT_THAT(reading("x;y\n985;1\n1,029;2\n"),
+              fails(ErrorCode::bad_file, "line 3: \"1,029\" may have"));
   EXPECT_THAT(reading("1,2\n3,4\n"), fails(ErrorCode::bad_file, "columns named x and y"));
   EXPECT_THAT(reading(std::string(100'000, '[') + std::string(100'000, ']')),
               fails(ErrorCode::bad_file));

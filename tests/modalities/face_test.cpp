@@ -13,8 +13,9 @@ TEST(FaceSelection, TakesOnlyAFaceThatStandsOut) {
   const auto chosen = [](const std::vector<std::pair<float, float>>& places_and_sizes) {
     std::vector<face::Detection> faces;
     faces.reserve(places_and_sizes.size());
-    for (const auto& [x, size] : places_and_sizes)
+    for (const auto& [x, size] : places_and_sizes) {
       faces.push_back({0.9F, {x, 50}, size, {}});
+    }
     const auto subject = face::select_subject(faces, {100, 100});
     return subject ? std::format("{}", subject->centre.x) : std::string(subject.error().code);
   };
@@ -96,7 +97,7 @@ TEST_F(Face, APairIsRefusedButABystanderIsIgnored) {
   cv::hconcat(portrait(), other, pair);
   EXPECT_EQ(refusal(face_in_memory(pair)), "several_faces");
 
-  cv::Mat with_bystander = placed({500, 300}, {138, 38}, 224);
+  const cv::Mat with_bystander = placed({500, 300}, {138, 38}, 224);
   rescale(other, 0.5).copyTo(with_bystander(cv::Rect(380, 90, 112, 112)));
   EXPECT_GT(likeness_of(image_file(".png", with_bystander)), 0.95);
 }

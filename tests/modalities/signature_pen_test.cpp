@@ -42,8 +42,9 @@ Sample changed(Trace trace, const std::function<void(PenPoint&)>& change) {
 
 Trace drawn(const std::function<PenPoint(double)>& at) {
   Trace trace(100);
-  for (int i = 0; i < 100; ++i)
+  for (int i = 0; i < 100; ++i) {
     trace[i] = at(i / 100.0);
+  }
   return trace;
 }
 

@@ -22,8 +22,9 @@ constexpr int rate = 16'000;
 /// The gate needs no model.
 std::string refusal_of(const std::function<double(double)>& sound, double seconds = 3) {
   std::vector<float> pcm(static_cast<std::size_t>(seconds * rate));
-  for (std::size_t i = 0; i < pcm.size(); ++i)
+  for (std::size_t i = 0; i < pcm.size(); ++i) {
     pcm[i] = static_cast<float>(sound(static_cast<double>(i) / rate));
+  }
   const Encoder encoder({.models = "/dev/null/no models"});
   return encoder.encode(Sample::voice(pcm, rate)).refusal.value_or(Reason{}).code;
 }
@@ -108,8 +109,9 @@ TEST_F(Voice, TheEightBitGraphComputesWhatTheExportDoes) {
 
 TEST_F(Voice, FormatRateAndChannelsDoNotMatter) {
   std::vector<float> right_channel_only;
-  for (const float value : speech(44'100))
+  for (const float value : speech(44'100)) {
     right_channel_only.insert(right_channel_only.end(), {0, value});
+  }
   for (const int format :
        {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III}) {
     const Bytes file = audio_file(format, right_channel_only, 44'100, 2);
@@ -119,8 +121,9 @@ TEST_F(Voice, FormatRateAndChannelsDoNotMatter) {
 
 TEST_F(Voice, LevelAndLongSilenceDoNotMatter) {
   Waveform quiet = speech();
-  for (float& value : quiet)
+  for (float& value : quiet) {
     value /= 100;
+  }
   EXPECT_GT(likeness_of(quiet), 0.97);
 
   Waveform late(120UZ * rate);

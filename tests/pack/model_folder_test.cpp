@@ -26,16 +26,18 @@ TEST_F(Models, AreDownloadedOnFirstUseAndOnlyThoseNeeded) {
   EXPECT_FALSE(fs::exists(own_.models));
 
   EXPECT_TRUE(encoder.encode(face_in_memory(cv::Mat::zeros(99, 99, CV_8UC3))).refusal);
-  for (const ModelInfo& model : list_models(own_))
+  for (const ModelInfo& model : list_models(own_)) {
     EXPECT_EQ(model.present, model.name == "yunet");
+  }
 }
 
 TEST_F(Models, OtherWeightsAreRefusedByWhatTheyCompute) {
   Graph graph = parse_onnx(read_file(models_folder() / name_, megabyte));
   for (auto& [name, tensor] : graph.constants) {
     if (!name.ends_with("scales")) continue;
-    for (float& scale : tensor.values<float>())
+    for (float& scale : tensor.values<float>()) {
       scale *= 1.2F;
+    }
   }
   write_text(file_, serialise_onnx(graph));
   EXPECT_THAT([&] { fetch_model("yunet", own_); }, fails(ErrorCode::model, "does not compute"));

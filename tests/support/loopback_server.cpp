@@ -37,8 +37,9 @@ std::string LoopbackServer::ok(const std::string& body) {
 void LoopbackServer::serve() const {
   for (int client = 0; (client = accept(socket_, nullptr, nullptr)) >= 0; close(client)) {
     std::string request;
-    for (char c = 0; !request.ends_with("\r\n\r\n") && read(client, &c, 1) == 1;)
+    for (char c = 0; !request.ends_with("\r\n\r\n") && read(client, &c, 1) == 1;) {
       request += c;
+    }
     const std::string response = handler_(request.substr(0, request.find('\r')));
     send(client, response.data(), response.size(), MSG_NOSIGNAL);
   }

@@ -24,8 +24,9 @@ Bytes oriented_file(const std::string& extension, const cv::Mat& upright, int or
   if (orientation == 4 || orientation == 7) cv::flip(stored, stored, 0);
   if (orientation == 3) cv::rotate(stored, stored, cv::ROTATE_180);
   if (orientation == 8) cv::rotate(stored, stored, cv::ROTATE_90_CLOCKWISE);
-  if (orientation >= 5 && orientation <= 7)
+  if (orientation >= 5 && orientation <= 7) {
     cv::rotate(stored, stored, cv::ROTATE_90_COUNTERCLOCKWISE);
+  }
 
   const auto value = static_cast<std::uint8_t>(orientation);
   const std::vector<Bytes> exif = {{'M', 'M', 0, 42, 0, 0, 0,     8, 0, 1, 0x01, 0x12, 0,

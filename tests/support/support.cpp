@@ -56,15 +56,17 @@ Sample forgery(int writer, int attempt) {
 
 std::vector<Sample> signatures(int writer, int count) {
   std::vector<Sample> samples;
-  for (int attempt = 1; attempt <= count; ++attempt)
+  for (int attempt = 1; attempt <= count; ++attempt) {
     samples.push_back(signature(writer, attempt));
+  }
   return samples;
 }
 
 Sample straight_line() {
   std::vector<PenPoint> points(60);
-  for (int i = 0; i < 60; ++i)
+  for (int i = 0; i < 60; ++i) {
     points[i] = {.x = 9.0 * i, .y = 4.0 * i};
+  }
   return Sample::signature_pen(points);
 }
 

@@ -131,8 +131,9 @@ class Exporter {
 
 int main(int argc, char** argv) try {
   using namespace ipse;
-  if (argc != 3)
+  if (argc != 3) {
     fail(ErrorCode::invalid_argument, "usage: export-campplus UNZIPPED_WEIGHTS OUTPUT");
+  }
   const std::string onnx = serialise_onnx(test_models::Exporter(argv[1]).build());
   write_file(argv[2], bytes_of(onnx), Access::everyone);
   return 0;

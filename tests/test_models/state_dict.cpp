@@ -18,8 +18,9 @@ class Unpickler {
 
   /// The outermost dictionary's keys and values, in turn.
   std::vector<Value> run() {
-    for (char opcode = 0; (opcode = reader_.read<char>()) != '.';)
+    for (char opcode = 0; (opcode = reader_.read<char>()) != '.';) {
       execute(opcode);
+    }
     return stack_.at(0).items;
   }
 
@@ -98,8 +99,9 @@ class Unpickler {
 
   std::string line() {
     std::string text;
-    for (char c = 0; (c = reader_.read<char>()) != '\n';)
+    for (char c = 0; (c = reader_.read<char>()) != '\n';) {
       text += c;
+    }
     return text;
   }
 
@@ -135,8 +137,9 @@ std::map<std::string, Tensor> read_state_dict(const fs::path& folder) {
     const std::vector<Value>& storage = arguments.at(0).items;
     if (!storage.at(1).text.contains("FloatStorage")) continue;
     Tensor& tensor = tensors[items[i].text];
-    for (const Value& size : arguments.at(2).items)
+    for (const Value& size : arguments.at(2).items) {
       tensor.shape.push_back(size.number);
+    }
     tensor.bytes = read_file(folder / "data" / storage.at(2).text, 16 * megabyte);
   }
   return tensors;

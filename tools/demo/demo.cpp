@@ -26,16 +26,18 @@ void write_samples(const std::filesystem::path& folder) {
                      ipse::Access::everyone);
   };
   const Writer alice(alice_seed);
-  for (int i = 1; i <= 4; ++i)
+  for (int i = 1; i <= 4; ++i) {
     write(std::format("alice-{}", i), alice.sign(i));
+  }
   write("forger", alice.forge(1));
   write("stranger", Writer(stranger_seed).sign(1));
 }
 
 Trace straight_line() {
   Trace line;
-  for (int i = 0; i < 80; ++i)
+  for (int i = 0; i < 80; ++i) {
     line.push_back({.x = 30.0 * i, .y = 5.0 * i, .time = 10.0 * i});
+  }
   return line;
 }
 
@@ -55,8 +57,9 @@ bool attempt(ipse::Authenticator& auth, std::string_view story, const Trace& sig
   try {
     const ipse::Decision decision = auth.verify("alice", {Sample::signature_pen(signature)});
     answer = to_string(decision.outcome);
-    for (const ipse::Reason& reason : decision.reasons)
+    for (const ipse::Reason& reason : decision.reasons) {
       answer += ": " + reason.message;
+    }
   } catch (const ipse::Error& error) {
     answer = std::format("error: {}", error.what());
   }

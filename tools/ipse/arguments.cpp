@@ -37,6 +37,8 @@ class Parser {
     }
     if (request_.command == nullptr) refuse("no command was given");
     request_.options.fmr = FalseMatchRate(fmr_);
+    if (request_.protocol.scores == "-")
+      refuse("--scores needs a file; the report goes to standard output");
     collect_samples();
     return std::move(request_);
   }
@@ -127,8 +129,9 @@ class Parser {
 
   void add_trait_and_file(CLI::App* to, const char* file_name, const char* file_help) {
     std::vector<std::string> names;
-    for (const TraitInfo& trait : traits())
+    for (const TraitInfo& trait : traits()) {
       names.emplace_back(trait.name);
+    }
     to->add_option("MODALITY", request_.trait, "The trait")
         ->required()
         ->check(CLI::IsMember(names));
@@ -202,8 +205,9 @@ class Parser {
   void collect_samples() {
     std::vector<std::string> inputs = {request_.file, request_.second_file};
     for (const auto& [trait, files] : files_) {
-      for (const std::string& file : files)
+      for (const std::string& file : files) {
         request_.samples.push_back(Sample::from_file(trait, file));
+      }
       inputs.append_range(files);
     }
     if (std::ranges::count(inputs, "-") > 1) refuse("standard input can be only one of the files");

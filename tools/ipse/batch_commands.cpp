@@ -77,8 +77,9 @@ Status list_models(const Request& request, const Output& output) {
 Status fetch_models(const Request& request, const Output& output) {
   std::vector<std::string> names = request.names;
   if (names.empty()) {
-    for (const ModelInfo& model : ipse::list_models(request.options))
+    for (const ModelInfo& model : ipse::list_models(request.options)) {
       names.push_back(model.name);
+    }
   }
   Result result{.json = {{"ready", names}}};
   for (const std::string& name : names) {
@@ -115,8 +116,9 @@ Status evaluate(const Request& request, const Output& output) {
 Status calibrate(const Request& request, const Output& output) {
   std::vector<Dataset> datasets;
   datasets.reserve(request.names.size());
-  for (const std::string& path : request.names)
+  for (const std::string& path : request.names) {
     datasets.push_back({path, request.trait, request.split});
+  }
 
   Json fitted = Json::array();
   std::vector<std::vector<std::string>> rows = {

@@ -40,8 +40,9 @@ Status enrol(const Request& request, const Output& output) {
   Result result = describe_person(*enrolment.person);
   result.json["enrolled"] = true;
   result.text = std::format("enrolled {}: {}\nverify needs:", request.id, result.text);
-  for (const EnrolledTrait& one : enrolment.person->traits)
+  for (const EnrolledTrait& one : enrolment.person->traits) {
     result.text += " --" + one.trait;
+  }
   result.text += '\n';
   output.print(result);
   return Status::done;

@@ -27,24 +27,27 @@ void write_private_file(const std::string& path, const std::string& contents) {
 
 Result as_features(const std::vector<float>& features) {
   Result result{.json = {{"features", features}}};
-  for (const float value : features)
+  for (const float value : features) {
     result.text += std::format("{},", value);
+  }
   result.text.back() = '\n';
   return result;
 }
 
 Result as_sealed(const std::vector<std::uint8_t>& sealed) {
   std::string hex;
-  for (const std::uint8_t byte : sealed)
+  for (const std::uint8_t byte : sealed) {
     hex += std::format("{:02x}", byte);
+  }
   return {.json = {{"sealed", hex}}, .text = {sealed.begin(), sealed.end()}};
 }
 
 /// Opens a sealed template, or encodes a sample.
 Encoding load(const Request& request, const Encoder& encoder, const std::string& file) {
   const SecretBytes bytes = read_input(file);
-  if (!Protector::is_sealed(bytes))
+  if (!Protector::is_sealed(bytes)) {
     return encoder.encode(Sample::from_bytes(request.trait, bytes, file));
+  }
   try {
     const auto templates = Protector::load(request.options.keys).open(bytes, template_context);
     if (templates.size() != 1 || templates[0].trait != request.trait) {

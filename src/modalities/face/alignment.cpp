@@ -58,8 +58,9 @@ Similarity onto_aligned(const Landmarks& landmarks) {
 Detection mirrored(Detection face) {
   std::swap(face.landmarks[0], face.landmarks[1]);
   std::swap(face.landmarks[3], face.landmarks[4]);
-  for (cv::Point2f& point : face.landmarks)
+  for (cv::Point2f& point : face.landmarks) {
     point.x = second_look_side - 1 - point.x;
+  }
   return face;
 }
 
@@ -88,8 +89,9 @@ Detection second_look(const cv::Mat& image, const Detection& first, const Detect
       std::ranges::transform((mirror ? mirrored(*again) : *again).landmarks, landmarks.begin(),
                              [&](cv::Point2f point) { return view.undo(point); });
     }
-    for (std::size_t k = 0; k < landmarks.size(); ++k)
+    for (std::size_t k = 0; k < landmarks.size(); ++k) {
       mean.landmarks[k] += landmarks[k] / 2;
+    }
   }
   return mean;
 }
@@ -118,8 +120,9 @@ AlignedFace align(const cv::Mat& image, const Detection& face, const Detector& d
   // The detector sees less tilt than there is, so a head that was far from upright takes two steps.
   const Complex correction =
       onto_aligned(second.landmarks).factor / onto_aligned(first.landmarks).factor;
-  if (std::abs(correction - 1.0) > large_correction)
+  if (std::abs(correction - 1.0) > large_correction) {
     second = second_look(working, second, detector);
+  }
   AlignedFace aligned;
   aligned.image = onto_aligned(second.landmarks).cut(working, aligned_side);
   aligned.best_score = std::max(first.score, second.score);

@@ -64,7 +64,7 @@ std::vector<Detection> merged(std::vector<Detection> cells) {
 
 }  // namespace
 
-const ModelRecipe yunet_recipe{
+constexpr ModelRecipe yunet_recipe{
     .name = "yunet",
     .revision = 1,
     .prepare =
@@ -115,7 +115,7 @@ std::vector<Detection> Detector::search(const cv::Mat& image, Search how) const 
   const float scale = static_cast<float>(how.long_side) / long_side;
   const cv::Mat scaled = rescale(image, scale);
   const auto padded = [&](int side) { return (side + 2 * how.border + 31) / 32 * 32; };
-  cv::Mat canvas = cv::Mat::zeros(padded(scaled.rows), padded(scaled.cols), CV_8UC3);
+  const cv::Mat canvas = cv::Mat::zeros(padded(scaled.rows), padded(scaled.cols), CV_8UC3);
   const cv::Point corner(how.border, how.border);
   scaled.copyTo(canvas(cv::Rect(corner, scaled.size())));
 

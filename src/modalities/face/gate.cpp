@@ -48,8 +48,9 @@ Gated<void> gate(AlignedFace& face, double pixels, Findings& findings) {
   if (contrast < least_contrast) {
     return std::unexpected(Refusal{"low_contrast", "the face is too dark or too washed out"});
   }
-  if (face.sharpness < least_sharpness)
+  if (face.sharpness < least_sharpness) {
     return std::unexpected(Refusal{"blurred", "the face is too blurred"});
+  }
   return {};
 }
 

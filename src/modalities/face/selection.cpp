@@ -17,6 +17,7 @@ Gated<Detection> select_subject(std::span<const Detection> faces, cv::Size pictu
   for (const Detection& rival : faces) {
     if (&rival == &subject) continue;
     if (prominence(rival) * parameters::least_prominence_lead > prominence(subject)) {
+      if (subject.score < parameters::sure_face_score) return std::unexpected(no_face);
       return std::unexpected(Refusal{"several_faces", "several faces, and none stands out"});
     }
   }

@@ -55,7 +55,7 @@ class Sface : public EmbeddingEncoder {
 
 }  // namespace
 
-const ModelRecipe sface_recipe{
+constexpr ModelRecipe sface_recipe{
     .name = "sface",
     .revision = 1,
     .prepare =

@@ -37,16 +37,16 @@ struct Weights {
   float spread_offset;
 };
 
-inline constexpr Weights with_pressure{.differences = {3.69F, 3.65F, 3.96F, 2.66F},
-                                       .slowness = 1.26F,
-                                       .offset = -18.94F,
-                                       .spread = {1.72F, 1.97F, 1.89F, 3.1F},
-                                       .spread_offset = 12.83F};
-inline constexpr Weights without_pressure{.differences = {4.27F, 3.61F, 4.44F, 0},
-                                          .slowness = 1.29F,
-                                          .offset = -20.67F,
-                                          .spread = {2.06F, 2.5F, 2.58F, 0},
-                                          .spread_offset = 12.46F};
+inline constexpr Weights full_weights{.differences = {3.69F, 3.65F, 3.96F, 2.66F},
+                                      .slowness = 1.26F,
+                                      .offset = -18.94F,
+                                      .spread = {1.72F, 1.97F, 1.89F, 3.1F},
+                                      .spread_offset = 12.83F};
+inline constexpr Weights pressureless_weights{.differences = {4.27F, 3.61F, 4.44F, 0},
+                                              .slowness = 1.29F,
+                                              .offset = -20.67F,
+                                              .spread = {2.06F, 2.5F, 2.58F, 0},
+                                              .spread_offset = 12.46F};
 inline constexpr float difference_floor = 0.05F;
 inline constexpr float unknown_slowness = 0.1F;
 /// Either way, so that near copies of one signature are no trap for their owner, and sloppy

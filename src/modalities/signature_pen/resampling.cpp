@@ -61,8 +61,9 @@ Series evenly(const PenTrace& trace, const Secret<double>& clock, Channel channe
   std::size_t next = 1;
   for (Eigen::Index k = 0; k < points * fine; ++k) {
     const double time = clock.back() * (static_cast<double>(k) + 0.5) / (points * fine);
-    while (next + 1 < clock.size() && clock[next] < time)
+    while (next + 1 < clock.size() && clock[next] < time) {
       ++next;
+    }
     const double share = (time - clock[next - 1]) / (clock[next] - clock[next - 1]);
     const double value =
         std::lerp(std::invoke(channel, trace[next - 1]), std::invoke(channel, trace[next]), share);

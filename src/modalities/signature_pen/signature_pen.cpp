@@ -9,8 +9,9 @@ namespace ipse::signature_pen {
 namespace {
 
 PenTrace without(PenTrace trace, std::optional<double> PenPoint::* channel) {
-  for (PenPoint& point : trace)
+  for (PenPoint& point : trace) {
     (point.*channel).reset();
+  }
   return trace;
 }
 

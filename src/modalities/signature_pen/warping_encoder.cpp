@@ -90,7 +90,7 @@ class WarpingEncoder : public TraitEncoder {
     return {.score = score(differences(writer.signatures, signature, pressure),
                            pressure ? *writer.spread_with_pressure : *writer.spread_without,
                            slower.value_or(unknown_slowness),
-                           pressure ? with_pressure : without_pressure),
+                           pressure ? full_weights : pressureless_weights),
             .poorer = shared,
             .better = shared};
   }

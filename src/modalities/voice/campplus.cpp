@@ -55,7 +55,7 @@ class Campplus : public EmbeddingEncoder {
 
 }  // namespace
 
-const ModelRecipe campplus_recipe{
+constexpr ModelRecipe campplus_recipe{
     .name = "campplus",
     .revision = 1,
     .prepare = rebuild_campplus,

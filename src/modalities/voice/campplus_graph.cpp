@@ -134,8 +134,9 @@ class Builder {
       weight = published.weights.values<float>()[i / (copies * 9) * 9 + i % 9] / copies;
     }
     std::vector<float> offsets = {-0.375F, -0.125F, 0.125F, 0.375F};
-    for (float& offset : offsets)
+    for (float& offset : offsets) {
       offset *= input_code.step;
+    }
 
     Value x = graph_.node("Reshape", {filterbanks_, graph_.list({1, -1})});
     x = graph_.node("Add", {x, graph_.constant(Tensor::of({copies, 1}, offsets))});

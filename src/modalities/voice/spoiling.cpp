@@ -42,8 +42,9 @@ Waveform by_telephone(Waveform speech, Random& random) {
     filter(speech, Pass::high, low);
     filter(speech, Pass::low, high);
   }
-  for (float& sample : speech)
+  for (float& sample : speech) {
     sample += static_cast<float>(random.normal(0, 2e-5));
+  }
   return speech;
 }
 
@@ -60,8 +61,9 @@ Waveform in_babble(Waveform speech, std::span<const Sample> talkers, Random& ran
     const Waveform other = decode_audio(talker, rate);
     const auto gain = static_cast<float>(
         std::sqrt(babble_power / static_cast<double>(talkers.size()) / power(other)));
-    for (std::size_t i = 0; i < speech.size(); ++i)
+    for (std::size_t i = 0; i < speech.size(); ++i) {
       speech[i] += gain * other[i % other.size()];
+    }
   }
   return speech;
 }
