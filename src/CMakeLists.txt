@@ -7,6 +7,9 @@ configure_file(pack/shipped.cpp.in shipped.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp PROPERTIES
   COMPILE_OPTIONS -Wno-overlength-strings)
 
+# Under a sanitizer protobuf's headers no longer agree with its prebuilt library.
+set_source_files_properties(inference/onnx_format.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 
 # The objects stand apart from the shared library so that tests can reach what it hides.

@@ -127,13 +127,13 @@ Layer layer_of(const Graph& graph, const Node& node) {
   return layer;
 }
 
-QuantisedWeights quantise(const Tensor& weights) {
+QuantisedWeights quantise(const Tensor& weights, int largest_code) {
   QuantisedWeights result{.weights = Tensor::zeros<std::int8_t>(weights.shape), .scales = {}};
   auto code = result.weights.values<std::int8_t>().begin();
   for (const auto row : weights.values<float>() | std::views::chunk(row_length(weights))) {
     const auto [low, high] = std::ranges::minmax(row);
     // The floor keeps a dead channel's bias within 32 bits.
-    const float scale = std::max({-low, high, 1e-4F}) / 127;
+    const float scale = std::max({-low, high, 1e-4F}) / static_cast<float>(largest_code);
     for (const float weight : row) {
       *code++ = static_cast<std::int8_t>(std::lround(weight / scale));
     }

@@ -39,7 +39,7 @@ struct QuantisedWeights {
   std::vector<float> scales;
 };
 
-QuantisedWeights quantise(const Tensor& weights);
+QuantisedWeights quantise(const Tensor& weights, int largest_code = 127);
 
 /// Adds `rows × weightsᵀ + bias` in 8 bits. The range of `rows` is found afresh on each run.
 std::string add_quantised_product(Graph& graph, const std::string& rows, const Layer& layer);

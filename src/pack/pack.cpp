@@ -46,8 +46,8 @@ Pack parse(std::string_view text) try {
   Pack pack;
   file.at("traits").get_to(pack.encoder_of_trait);
   file.at("encoders").get_to(pack.encoders);
-  for (const auto& [id, tuning] : pack.encoders) {
-    naming(id, [&] { check(tuning); });
+  for (const auto& encoder : pack.encoders) {
+    naming(encoder.first, [&] { check(encoder.second); });
   }
   return pack;
 } catch (const json::exception& error) {

@@ -107,6 +107,22 @@ TEST_F(Voice, TheEightBitGraphComputesWhatTheExportDoes) {
   EXPECT_GT(unit(ours).dot(unit(exact)), 0.99);
 }
 
+using VoiceGraph = WithModels;
+
+TEST_F(VoiceGraph, NoConvolutionCanSaturateOnAvx2) {
+  const fs::path file = ModelFolder(options_).file_of(catalogue_entry("campplus"));
+  const Graph graph = voice::rebuild_campplus(parse_onnx(read_file(file, 99 * megabyte)));
+  int largest = 0;
+  for (const Node& node : graph.nodes) {
+    if (!node.op.ends_with("QLinearConv")) continue;
+    for (const std::int8_t weight : graph.constant_named(node.inputs[3]).values<std::int8_t>()) {
+      largest = std::max(largest, std::abs(weight));
+    }
+  }
+  EXPECT_GT(largest, 0);
+  EXPECT_LE(2 * 255 * largest, std::numeric_limits<std::int16_t>::max());
+}
+
 TEST_F(Voice, FormatRateAndChannelsDoNotMatter) {
   std::vector<float> right_channel_only;
   for (const float value : speech(44'100)) {

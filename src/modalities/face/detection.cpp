@@ -115,7 +115,7 @@ std::vector<Detection> Detector::search(const cv::Mat& image, Search how) const 
   const float scale = static_cast<float>(how.long_side) / long_side;
   const cv::Mat scaled = rescale(image, scale);
   const auto padded = [&](int side) { return (side + 2 * how.border + 31) / 32 * 32; };
-  const cv::Mat canvas = cv::Mat::zeros(padded(scaled.rows), padded(scaled.cols), CV_8UC3);
+  const cv::Mat canvas(padded(scaled.rows), padded(scaled.cols), CV_8UC3, cv::Scalar::all(0));
   const cv::Point corner(how.border, how.border);
   scaled.copyTo(canvas(cv::Rect(corner, scaled.size())));
 

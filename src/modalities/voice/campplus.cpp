@@ -57,7 +57,7 @@ class Campplus : public EmbeddingEncoder {
 
 constexpr ModelRecipe campplus_recipe{
     .name = "campplus",
-    .revision = 1,
+    .revision = 2,
     .prepare = rebuild_campplus,
     .question = [](const Network& network) {
       return network.run(campplus_inputs(test_pattern({333, 80}, 0, 3))).at(0);

@@ -38,6 +38,10 @@ constexpr Code inner_code{16.0F / 255, 0};
 constexpr Code branch_code{46.0F / 255, 128};
 constexpr Code sum_code{27.0F / 255, 0};
 
+// Without VNNI two products are summed in 16 bits, and ONNX Runtime's guard against that does not
+// cover this convolution. Seven-bit weights cannot overflow.
+constexpr int largest_weight_code = 63;
+
 struct Coded {
   Value value;
   Code code;
@@ -158,7 +162,8 @@ class Builder {
   Coded apply(const Coded& x, const Layer& layer, int64_t stride, Code output) {
     const int64_t side = layer.weights.shape[2];
     // The exports have bands before time.
-    auto [weights, scales] = quantise(reversed(layer, {side, 1, side}).weights);
+    auto [weights, scales] =
+        quantise(reversed(layer, {side, 1, side}).weights, largest_weight_code);
     std::vector<std::int32_t> bias(scales.size());
     std::ranges::transform(layer.bias, scales, bias.begin(), [&](float value, float scale) {
       return static_cast<std::int32_t>(std::lround(value / (scale * x.code.step)));
