@@ -2,7 +2,6 @@
 name: ipse
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - gxx=15.3.0
   - sysroot_linux-64=2.28

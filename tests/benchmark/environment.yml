@@ -2,7 +2,6 @@
 name: ipse-peers
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.10
   - dlib=20.0.1=cpu*

@@ -58,6 +58,21 @@ TEST_F(Download, GoesThroughTheProxy) {
   EXPECT_EQ(read_text(file_), body_);
 }
 
+TEST_F(Download, GetsASmallFileFromTheRealHub) {
+  const std::string url = "https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/config.json";
+  // The file may change, so its checksum is taken from the complaint about a wrong one.
+  constexpr std::string_view complaint = "its SHA-256 is ";
+  std::string message;
+  try {
+    fetch(url);
+  } catch (const Error& error) {
+    message = error.what();
+  }
+  if (!message.starts_with(complaint)) GTEST_SKIP() << "no hub: " << message;
+  download(url, message.substr(complaint.size(), 64), file_, {});
+  EXPECT_THAT(read_text(file_), testing::HasSubstr("\"hidden_size\""));
+}
+
 TEST_F(Download, WithNoHubTheErrorNamesTheFileItsAddressAndTheFolder) {
   const LoopbackServer hub([](const std::string&) { return "HTTP/1.1 403 Forbidden\r\n\r\n"; });
   const ScopedVariable endpoint("HF_ENDPOINT", hub.url() + "/");
