@@ -37,8 +37,9 @@ class Parser {
     }
     if (request_.command == nullptr) refuse("no command was given");
     request_.options.fmr = FalseMatchRate(fmr_);
-    if (request_.protocol.scores == "-")
+    if (request_.protocol.scores == "-") {
       refuse("--scores needs a file; the report goes to standard output");
+    }
     collect_samples();
     return std::move(request_);
   }
