@@ -91,7 +91,7 @@ Identification identify(Services& services, std::span<const Sample> samples,
 
   if (auto throttled = budget.reserve()) return {*throttled};
   const std::vector<Candidate> ranked = search(services, probes.templates, samples);
-  if (!ranked.empty()) {
+  if (explanation != nullptr && !ranked.empty()) {
     std::ignore =
         services.policy.decide(ranked[0].evidence, services.options.fmr.value(), explanation);
   }

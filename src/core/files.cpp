@@ -20,8 +20,8 @@ std::string errno_message() {
   return std::generic_category().message(errno);
 }
 
-[[noreturn]] void fail_too_large(std::size_t limit) {
-  fail(ErrorCode::bad_file, "larger than the limit of {} MB", limit / megabyte);
+void check_within(std::size_t size, std::size_t limit) {
+  if (size > limit) fail(ErrorCode::bad_file, "larger than the limit of {} MB", limit / megabyte);
 }
 
 SecretBytes read_to_end(int descriptor, std::size_t limit) {
@@ -29,7 +29,7 @@ SecretBytes read_to_end(int descriptor, std::size_t limit) {
   if (fstat(descriptor, &status) != 0) fail(ErrorCode::bad_file, "{}", errno_message());
   if (S_ISDIR(status.st_mode)) fail(ErrorCode::bad_file, "a folder, not a file");
   const auto size = static_cast<std::size_t>(status.st_size);
-  if (size > limit) fail_too_large(limit);
+  check_within(size, limit);
 
   // A byte to spare shows the end without growing. Pipes report no size and grow as they go.
   SecretBytes bytes(size > 0 ? size + 1 : 65536);
@@ -41,14 +41,19 @@ SecretBytes read_to_end(int descriptor, std::size_t limit) {
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail(ErrorCode::bad_file, "{}", errno_message());
     filled += static_cast<std::size_t>(count);
-    if (filled > limit) fail_too_large(limit);
+    check_within(filled, limit);
   }
-  if (filled == 0) fail(ErrorCode::bad_file, "the file is empty");
+  check_file_size(filled, limit);
   bytes.resize(filled);
   return bytes;
 }
 
 }  // namespace
+
+void check_file_size(std::size_t size, std::size_t limit) {
+  if (size == 0) fail(ErrorCode::bad_file, "the file is empty");
+  check_within(size, limit);
+}
 
 SecretBytes read_file(const fs::path& path, std::size_t limit) {
   if (path == "-") return read_to_end(STDIN_FILENO, limit);

@@ -12,6 +12,9 @@ namespace fs = std::filesystem;
 
 inline constexpr std::size_t megabyte = std::size_t{1} << 20;
 
+/// Throws for an empty file, or one of more than `limit` bytes.
+void check_file_size(std::size_t size, std::size_t limit);
+
 /// Reads a file, a pipe, or standard input for "-". An empty one, or one of more than `limit`
 /// bytes, is an error. The messages give the cause; the caller adds the name.
 SecretBytes read_file(const fs::path& path, std::size_t limit);

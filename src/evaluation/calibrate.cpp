@@ -47,6 +47,7 @@ class TraitFitter {
 
     std::vector<Calibration> calibrations;
     for (std::size_t references = 1; references <= most_references_fitted; ++references) {
+      if (references > 1 && !every_set_has(corpora_, references)) break;
       CalibrationSummary summary{.trait = tuned_.trait, .references = static_cast<int>(references)};
       const std::vector<TrialGroup> groups = draw_trials(summary);
       const bool enough = people >= fewest_people &&
@@ -60,9 +61,7 @@ class TraitFitter {
              summary.genuine_trials, summary.impostor_trials);
       }
       const bool can_bar_forgers = !keeps_bars(groups) || references <= tuned_.calibrations.size();
-      if (references > 1 && !(enough && can_bar_forgers && every_set_has(corpora_, references))) {
-        break;
-      }
+      if (!enough || !can_bar_forgers) break;
       calibrations.push_back(fit_one(groups, summary));
       summaries.push_back(summary);
     }

@@ -97,11 +97,11 @@ void fit_envelope(std::span<const TrialGroup> groups, Calibration& calibration) 
     tails.push_back(counted_tail(group, calibration));
     people = std::max(people, group.people);
   }
+  if (tails.empty()) fail(ErrorCode::invalid_argument, "there are too few impostor trials");
   extend(tails);
   for (Tail& tail : tails) {
     allow_for_few_people(tail, people);
   }
-  if (tails.empty()) fail(ErrorCode::invalid_argument, "there are too few impostor trials");
 
   for (std::size_t level = 0; level < rates.size(); ++level) {
     double highest = level == 0 ? tails[0][0] : calibration.tail[level - 1] + 0.01;

@@ -94,10 +94,7 @@ SecretBytes file_bytes(const Sample& sample, std::size_t limit) {
     return read_file(*path, limit);
   }
   const auto& bytes = std::get<SecretBytes>(sample.content().value);
-  if (bytes.empty()) fail(ErrorCode::bad_file, "the file is empty");
-  if (bytes.size() > limit) {
-    fail(ErrorCode::bad_file, "larger than the limit of {} MB", limit / megabyte);
-  }
+  check_file_size(bytes.size(), limit);
   return bytes;
 }
 

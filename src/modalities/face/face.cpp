@@ -30,12 +30,12 @@ class Face : public Trait {
     if (!subject) return std::unexpected(subject.error());
 
     // A small face in a large photo needs detail that the first decoding skipped.
-    const double reduction =
-        picture.long_side() / static_cast<double>(std::max(image.cols, image.rows));
+    const double decoded_side = std::max(image.cols, image.rows);
+    const double reduction = picture.long_side() / decoded_side;
     const double extent = aligned_extent(subject->landmarks);
     if (reduction > 1 && extent < aligned_side) {
       const int first_width = image.cols;
-      const double wanted = picture.long_side() / reduction * aligned_side / std::max(extent, 8.0);
+      const double wanted = decoded_side * aligned_side / std::max(extent, 8.0);
       image = picture.decode(static_cast<int>(std::ceil(wanted)));
       subject =
           subject->moved({}, static_cast<float>(image.cols) / static_cast<float>(first_width));
