@@ -18,6 +18,11 @@ namespace ipse {
 struct TraitInfo {
   std::string_view name;     ///< As on the command line: "face", "voice", "signature-pen".
   std::string_view formats;  ///< The files it reads, in words.
+  /// What a person has several of, such as "finger", and how many. Empty for a face or a voice.
+  std::string_view instance{};
+  std::size_t most_instances = 1;
+  /// The standard records that `Encoder::record` writes for it, such as "iso".
+  std::vector<std::string_view> records{};
 };
 
 /// The traits of this build.
@@ -50,7 +55,7 @@ IPSE_API SecretBytes read_input(const std::filesystem::path& file);
 
 struct SampleContent;
 
-/// One photo, recording or signature. Immutable, and cheap to copy.
+/// One picture, recording or signature. Immutable, and cheap to copy.
 ///
 /// Memory is copied, and the copy wiped with the last `Sample` that shares it. A file is read
 /// when the sample is used; it may be a pipe, or "-" for standard input.
@@ -60,6 +65,7 @@ class IPSE_API Sample {
   /// `bytes` is a whole file, such as a JPEG. Messages call it `name`.
   static Sample from_bytes(std::string trait, std::span<const std::uint8_t> bytes,
                            std::string name = "the sample");
+  static Sample from_image(std::string trait, const ImageView& image);
 
   static Sample face(const std::filesystem::path& file);
   static Sample face(const ImageView& image);
@@ -72,6 +78,21 @@ class IPSE_API Sample {
   static Sample signature_pen(const std::filesystem::path& file);
   static Sample signature_pen(std::span<const PenPoint> points);
 
+  /// A picture, or a record of minutiae.
+  static Sample fingerprint(const std::filesystem::path& file);
+  static Sample fingerprint(const ImageView& image);
+
+  static Sample iris(const std::filesystem::path& file);
+  static Sample iris(const ImageView& image);
+
+  static Sample retina(const std::filesystem::path& file);
+  static Sample retina(const ImageView& image);
+
+  /// The same sample with its resolution, from 200 to 4,000 dots an inch, which then overrules what
+  /// a picture's file says. Only fingerprints use it.
+  [[nodiscard]] Sample with_dpi(std::optional<double> dpi) const;
+  [[nodiscard]] std::optional<double> dpi() const noexcept { return dpi_; }
+
   [[nodiscard]] const std::string& trait() const noexcept { return trait_; }
   [[nodiscard]] const std::string& name() const noexcept { return name_; }
   /// Opaque outside the library.
@@ -83,6 +104,7 @@ class IPSE_API Sample {
   std::string trait_;
   std::string name_;
   std::shared_ptr<const SampleContent> content_;
+  std::optional<double> dpi_;
 };
 
 }  // namespace ipse

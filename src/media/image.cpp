@@ -10,6 +10,7 @@
 #include "core/fail.hpp"
 #include "core/files.hpp"
 #include "media/sample_content.hpp"
+#include "media/wsq/wsq.hpp"
 
 namespace ipse {
 namespace {
@@ -55,13 +56,12 @@ cv::Mat converted(const cv::Mat& image, cv::ColorConversionCodes code) {
   return result;
 }
 
-/// From grey, BGR or BGRA.
-cv::Mat to_bgr(const cv::Mat& image) {
-  if (image.channels() == 3) return image;
+cv::Mat without_alpha(const cv::Mat& image) {
+  if (image.channels() % 2 == 1) return image;
   if (image.channels() == 4) return on_white(image);
   cv::Mat grey;
   cv::extractChannel(image, grey, 0);
-  return converted(grey, cv::COLOR_GRAY2BGR);
+  return grey;
 }
 
 cv::Mat from_memory(const RawImage& raw) {
@@ -70,7 +70,7 @@ cv::Mat from_memory(const RawImage& raw) {
                      const_cast<std::uint8_t*>(raw.pixels.data()));
   if (raw.format == PixelFormat::rgb) return converted(view, cv::COLOR_RGB2BGR);
   if (raw.format == PixelFormat::rgba) return on_white(converted(view, cv::COLOR_RGBA2BGRA));
-  return to_bgr(view);
+  return without_alpha(view);
 }
 
 cv::Mat turned_upright(cv::Mat image, int orientation) {
@@ -85,7 +85,7 @@ int jpeg_mode(int long_side, int least_long_side) {
   const int reduction = long_side / least_long_side;
   if (reduction >= 8) return cv::IMREAD_REDUCED_COLOR_8;
   if (reduction >= 4) return cv::IMREAD_REDUCED_COLOR_4;
-  return reduction >= 2 ? cv::IMREAD_REDUCED_COLOR_2 : cv::IMREAD_COLOR;
+  return reduction >= 2 ? cv::IMREAD_REDUCED_COLOR_2 : cv::IMREAD_ANYCOLOR;
 }
 
 // Only IMREAD_UNCHANGED keeps alpha, and it leaves EXIF rotation to us.
@@ -97,7 +97,7 @@ cv::Mat decode_with_alpha(cv::InputArray file) {
   const auto exif = std::ranges::find(kinds, cv::IMAGE_METADATA_EXIF);
   const int orientation =
       exif == kinds.end() ? 1 : exif_orientation(metadata[exif - kinds.begin()]);
-  return turned_upright(to_bgr(to_8_bits(image)), orientation);
+  return turned_upright(without_alpha(to_8_bits(image)), orientation);
 }
 
 }  // namespace
@@ -109,17 +109,25 @@ Picture::Picture(const Sample& sample) : sample_(sample) {
     return;
   }
   file_ = file_bytes(sample, largest_file);
-  const ImageHeader header = read_image_header(file_);
-  check_image_size(header.width, header.height);
-  format_ = header.format;
-  long_side_ = static_cast<int>(std::max(header.width, header.height));
+  header_ = read_image_header(file_);
+  check_image_size(header_->width, header_->height);
+  long_side_ = static_cast<int>(std::max(header_->width, header_->height));
 }
 
 cv::Mat Picture::decode(int least_long_side) const {
-  if (!format_) return from_memory(std::get<RawImage>(sample_.content().value));
+  return to_bgr(decode_any_colour(least_long_side));
+}
+
+cv::Mat Picture::decode_any_colour(int least_long_side) const {
+  if (!header_) return from_memory(std::get<RawImage>(sample_.content().value));
+  if (header_->format == ImageFormat::wsq) {
+    SecretBytes pixels = wsq::decode(file_);
+    const cv::Size size(static_cast<int>(header_->width), static_cast<int>(header_->height));
+    return cv::Mat(size, CV_8U, pixels.data()).clone();
+  }
   const cv::_InputArray file(file_.data(), static_cast<int>(file_.size()));
   try {
-    cv::Mat image = format_ == ImageFormat::jpeg
+    cv::Mat image = header_->format == ImageFormat::jpeg
                         ? cv::imdecode(file, jpeg_mode(long_side_, least_long_side))
                         : decode_with_alpha(file);
     if (image.empty()) fail(ErrorCode::bad_file, "the picture is truncated or damaged");
@@ -135,6 +143,34 @@ cv::Mat rescale(const cv::Mat& image, double factor) {
   cv::Mat scaled;
   cv::resize(image, scaled, size, 0, 0, factor < 1 ? cv::INTER_AREA : cv::INTER_LINEAR);
   return scaled;
+}
+
+cv::Mat to_grey(const cv::Mat& image) {
+  return image.channels() == 1 ? image : converted(image, cv::COLOR_BGR2GRAY);
+}
+
+cv::Mat to_bgr(const cv::Mat& image) {
+  return image.channels() == 3 ? image : converted(image, cv::COLOR_GRAY2BGR);
+}
+
+Sample sample_of(std::string trait, const cv::Mat& image) {
+  const std::size_t size = image.step * (image.rows - 1) + image.cols * image.elemSize();
+  const PixelFormat format = image.channels() == 1 ? PixelFormat::grey : PixelFormat::bgr;
+  return Sample::from_image(std::move(trait),
+                            {{image.data, size}, image.cols, image.rows, format, image.step});
+}
+
+cv::Mat thumbnail(const Sample& sample) {
+  constexpr int long_side = 1024;
+  const cv::Mat image = Picture(sample).decode_any_colour(long_side);
+  return rescale(image,
+                 std::min(1.0, static_cast<double>(long_side) / std::max(image.rows, image.cols)));
+}
+
+SecretBytes png_file(const cv::Mat& image) {
+  Bytes file;
+  cv::imencode(".png", image, file);
+  return {std::from_range, file};
 }
 
 }  // namespace ipse

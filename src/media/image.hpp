@@ -19,18 +19,35 @@ class Picture {
   /// In pixels, at full size.
   [[nodiscard]] int long_side() const { return long_side_; }
 
+  /// As the file states it, often wrongly. 0 if it does not.
+  [[nodiscard]] double stated_dpi() const { return header_ ? header_->dpi : 0; }
+
   /// Upright, 8-bit BGR, with anything transparent on white. A JPEG comes at a half, a quarter or
   /// an eighth of its size, which is far quicker, if that keeps `least_long_side` pixels.
   [[nodiscard]] cv::Mat decode(int least_long_side) const;
+  /// The same, but a file that is grey may stay so.
+  [[nodiscard]] cv::Mat decode_any_colour(int least_long_side) const;
 
  private:
   const Sample& sample_;
   SecretBytes file_;
-  std::optional<ImageFormat> format_;
+  std::optional<ImageHeader> header_;
   int long_side_ = 0;
 };
 
 /// Scales by area when shrinking, so that nothing aliases. Keeps at least one pixel each way.
 cv::Mat rescale(const cv::Mat& image, double factor);
+
+/// From grey or BGR.
+cv::Mat to_grey(const cv::Mat& image);
+cv::Mat to_bgr(const cv::Mat& image);
+
+/// A sample that holds a copy of a grey or BGR picture.
+Sample sample_of(std::string trait, const cv::Mat& image);
+
+/// The sample's picture, no larger than a screen.
+cv::Mat thumbnail(const Sample& sample);
+
+SecretBytes png_file(const cv::Mat& image);
 
 }  // namespace ipse

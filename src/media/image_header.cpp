@@ -6,15 +6,28 @@
 #include <optional>
 
 #include "core/fail.hpp"
+#include "media/wsq/wsq.hpp"
 
 namespace ipse {
 namespace {
 
 using namespace std::string_view_literals;
 
+constexpr double centimetres_an_inch = 2.54;
+constexpr double metres_an_inch = 0.0254;
+
+double jfif_dpi(ByteReader& segment) {
+  if (as_text(segment.take(7)).substr(0, 5) != "JFIF\0"sv) return 0;
+  const auto unit = segment.read<std::uint8_t>();  // none, inches or centimetres
+  const double density = segment.read<std::uint16_t>();
+  if (unit == 0) return 0;
+  return unit == 2 ? density * centimetres_an_inch : density;
+}
+
 ImageHeader jpeg_header(ByteView file) {
   ByteReader reader(file, ErrorCode::bad_file, std::endian::big);
   reader.seek(2);
+  double dpi = 0;
   while (true) {
     if (reader.read<std::uint8_t>() != 0xFF) continue;
     std::uint8_t marker = 0xFF;
@@ -29,8 +42,9 @@ ImageHeader jpeg_header(ByteView file) {
     if (starts_frame) {
       reader.take(1);
       const auto height = reader.read<std::uint16_t>();
-      return {ImageFormat::jpeg, reader.read<std::uint16_t>(), height};
+      return {ImageFormat::jpeg, reader.read<std::uint16_t>(), height, dpi};
     }
+    if (marker == 0xE0 && dpi == 0) dpi = jfif_dpi(reader);
     reader.seek(end + length);
   }
 }
@@ -38,7 +52,18 @@ ImageHeader jpeg_header(ByteView file) {
 ImageHeader png_header(ByteView file) {
   ByteReader reader(file, ErrorCode::bad_file, std::endian::big);
   reader.seek(16);
-  return {ImageFormat::png, reader.read<std::uint32_t>(), reader.read<std::uint32_t>()};
+  ImageHeader header{ImageFormat::png, reader.read<std::uint32_t>(), reader.read<std::uint32_t>()};
+  for (std::size_t chunk = 8; chunk + 17 <= file.size();) {
+    reader.seek(chunk);
+    chunk += 12UZ + reader.read<std::uint32_t>();
+    const std::string_view kind = as_text(reader.take(4));
+    if (kind == "IDAT") break;
+    if (kind != "pHYs") continue;
+    const double density = reader.read<std::uint32_t>();
+    const bool in_metres = reader.take(5).back() == 1;
+    if (in_metres) header.dpi = density * metres_an_inch;
+  }
+  return header;
 }
 
 ImageHeader webp_header(ByteView file) {
@@ -61,7 +86,13 @@ ImageHeader bmp_header(ByteView file) {
     return {ImageFormat::bmp, reader.read<std::uint16_t>(), reader.read<std::uint16_t>()};
   }
   // A negative height means that the top row comes first.
-  return {ImageFormat::bmp, reader.read<std::int32_t>(), std::llabs(reader.read<std::int32_t>())};
+  ImageHeader header{ImageFormat::bmp, reader.read<std::int32_t>(),
+                     std::llabs(reader.read<std::int32_t>())};
+  if (file.size() >= 42) {
+    reader.seek(38);
+    header.dpi = reader.read<std::uint32_t>() * metres_an_inch;
+  }
+  return header;
 }
 
 ImageHeader pnm_header(ByteView file) {
@@ -82,6 +113,7 @@ ImageHeader pnm_header(ByteView file) {
 /// A number in the first directory of a TIFF structure, which an EXIF block also is.
 std::optional<std::uint32_t> tiff_tag(ByteView tiff, std::uint16_t wanted) {
   constexpr std::uint16_t short_type = 3;
+  constexpr std::uint16_t rational_type = 5;
   const std::endian order =
       as_text(tiff).starts_with("MM") ? std::endian::big : std::endian::little;
   ByteReader reader(tiff, ErrorCode::bad_file, order);
@@ -92,9 +124,22 @@ std::optional<std::uint32_t> tiff_tag(ByteView tiff, std::uint16_t wanted) {
     if (entry.read<std::uint16_t>() != wanted) continue;
     const auto type = entry.read<std::uint16_t>();
     entry.seek(8);
-    return type == short_type ? entry.read<std::uint16_t>() : entry.read<std::uint32_t>();
+    if (type == short_type) return entry.read<std::uint16_t>();
+    const auto value = entry.read<std::uint32_t>();
+    if (type != rational_type) return value;
+    if (value + 8UZ > tiff.size()) break;
+    reader.seek(value);
+    const auto numerator = reader.read<std::uint32_t>();
+    return numerator / std::max(reader.read<std::uint32_t>(), 1U);
   }
   return std::nullopt;
+}
+
+ImageHeader tiff_header(ByteView file) {
+  const std::uint32_t unit = tiff_tag(file, 296).value_or(2);  // 1 none, 2 inches, 3 centimetres
+  const double density = unit == 1 ? 0 : tiff_tag(file, 282).value_or(0);
+  return {ImageFormat::tiff, tiff_tag(file, 256).value_or(0), tiff_tag(file, 257).value_or(0),
+          unit == 3 ? density * centimetres_an_inch : density};
 }
 
 }  // namespace
@@ -109,11 +154,10 @@ ImageHeader read_image_header(ByteView file) {
   if (has(0, "RIFF") && has(8, "WEBP")) return webp_header(file);
   if (has(0, "BM")) return bmp_header(file);
   if (has(0, "P2") || has(0, "P3") || has(0, "P5") || has(0, "P6")) return pnm_header(file);
-  if (has(0, "II*\0"sv) || has(0, "MM\0*"sv)) {
-    return {ImageFormat::tiff, tiff_tag(file, 256).value_or(0), tiff_tag(file, 257).value_or(0)};
-  }
+  if (has(0, "II*\0"sv) || has(0, "MM\0*"sv)) return tiff_header(file);
+  if (has(0, "\xFF\xA0")) return wsq::read_header(file);
   if (has(4, "ftyphei")) fail(ErrorCode::bad_file, "HEIC is not read; save it as JPEG");
-  fail(ErrorCode::bad_file, "not a JPEG, PNG, WebP, TIFF, BMP or PGM picture");
+  fail(ErrorCode::bad_file, "not a JPEG, PNG, WebP, TIFF, BMP, PGM or WSQ picture");
 }
 
 int exif_orientation(ByteView exif) {

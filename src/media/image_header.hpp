@@ -6,12 +6,13 @@
 
 namespace ipse {
 
-enum class ImageFormat : std::uint8_t { jpeg, png, webp, tiff, bmp, pnm };
+enum class ImageFormat : std::uint8_t { jpeg, png, webp, tiff, bmp, pnm, wsq };
 
 struct ImageHeader {
   ImageFormat format;
   long long width;
   long long height;
+  double dpi = 0;  ///< As the file states it, often wrongly. 0 if it does not.
 };
 
 /// Reads a picture's size without decoding it, which OpenCV cannot do, so that a small file that

@@ -61,12 +61,16 @@ Sample Sample::from_bytes(std::string trait, ByteView bytes, std::string name) {
   return {std::move(trait), std::move(name), {SecretBytes(bytes.begin(), bytes.end())}};
 }
 
+Sample Sample::from_image(std::string trait, const ImageView& image) {
+  return {std::move(trait), "image in memory", copy_image(image)};
+}
+
 Sample Sample::face(const fs::path& file) {
   return from_file("face", file);
 }
 
 Sample Sample::face(const ImageView& image) {
-  return {"face", "image in memory", copy_image(image)};
+  return from_image("face", image);
 }
 
 Sample Sample::voice(const fs::path& file) {
@@ -89,6 +93,43 @@ Sample Sample::signature_pen(std::span<const PenPoint> points) {
   return {"signature-pen", "pen trace", {PenTrace(points.begin(), points.end())}};
 }
 
+Sample Sample::fingerprint(const fs::path& file) {
+  return from_file("fingerprint", file);
+}
+
+Sample Sample::fingerprint(const ImageView& image) {
+  return from_image("fingerprint", image);
+}
+
+Sample Sample::iris(const fs::path& file) {
+  return from_file("iris", file);
+}
+
+Sample Sample::iris(const ImageView& image) {
+  return from_image("iris", image);
+}
+
+Sample Sample::retina(const fs::path& file) {
+  return from_file("retina", file);
+}
+
+Sample Sample::retina(const ImageView& image) {
+  return from_image("retina", image);
+}
+
+Sample Sample::with_dpi(std::optional<double> dpi) const {
+  if (dpi) check_dpi(*dpi);
+  Sample copy = *this;
+  copy.dpi_ = dpi;
+  return copy;
+}
+
+Sample loaded(const Sample& sample) {
+  if (!std::holds_alternative<fs::path>(sample.content().value)) return sample;
+  return Sample::from_bytes(sample.trait(), file_bytes(sample, largest_file), sample.name())
+      .with_dpi(sample.dpi());
+}
+
 SecretBytes file_bytes(const Sample& sample, std::size_t limit) {
   if (const auto* path = std::get_if<fs::path>(&sample.content().value)) {
     return read_file(*path, limit);
@@ -109,6 +150,11 @@ void check_image_size(long long width, long long height) {
     fail(ErrorCode::bad_file, "{}x{} pixels is over the limit of {} megapixels", width, height,
          most_pixels / 1'000'000);
   }
+}
+
+void check_dpi(double dpi) {
+  const bool valid = dpi >= least_dpi && dpi <= most_dpi;
+  if (!valid) fail(ErrorCode::invalid_argument, "{} dpi is outside 200 to 4,000", dpi);
 }
 
 void check_audio_size(int rate, int channels, long long frames) {

@@ -13,6 +13,8 @@ namespace ipse {
 
 inline constexpr std::size_t largest_file = 400 * megabyte;  // 48 megapixels of 16-bit RGBA.
 inline constexpr long long most_pixels = 64'000'000;
+inline constexpr double least_dpi = 200;
+inline constexpr double most_dpi = 4000;
 inline constexpr int longest_recording_seconds = 900;
 inline constexpr std::size_t most_pen_points = 50'000;
 
@@ -36,6 +38,10 @@ struct SampleContent {
   std::variant<std::filesystem::path, SecretBytes, RawImage, RawAudio, PenTrace> value;
 };
 
+/// The sample with its file in memory, to be looked at more than once: a pipe can be read only
+/// once.
+Sample loaded(const Sample& sample);
+
 /// The bytes of a sample that is a file, on disk or in memory.
 SecretBytes file_bytes(const Sample& sample, std::size_t limit);
 
@@ -43,6 +49,7 @@ int channel_count(PixelFormat format);
 
 // Each throws if the size is impossible or past the limit.
 void check_image_size(long long width, long long height);
+void check_dpi(double dpi);
 void check_audio_size(int rate, int channels, long long frames);
 
 }  // namespace ipse
