@@ -3,7 +3,7 @@ find_package(CURL REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(ONNX CONFIG REQUIRED)
-find_package(OpenCV 5 CONFIG REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(OpenCV 5 CONFIG REQUIRED COMPONENTS core geometry imgproc imgcodecs)
 find_package(OpenSSL 3.2 REQUIRED COMPONENTS Crypto)
 find_package(Threads REQUIRED)
 

@@ -12,13 +12,19 @@ set_source_files_properties(inference/onnx_format.cpp PROPERTIES COMPILE_OPTIONS
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 
+# These loops are written for the vectoriser, which these options free. NaN still behaves.
+set(vectorised ${sources})
+list(FILTER vectorised INCLUDE REGEX "/(fingerprint|iris|retina|wsq)/[a-z_]+\\.cpp$|/(planes|vectors)\\.cpp$")
+set_source_files_properties(${vectorised} PROPERTIES
+  COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-fcx-limited-range")
+
 # The objects stand apart from the shared library so that tests can reach what it hides.
 add_library(ipse_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 target_include_directories(ipse_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(ipse_objects PRIVATE IPSE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ipse_objects PUBLIC
   CURL::libcurl Eigen3::Eigen nlohmann_json::nlohmann_json ONNX::onnx_proto onnxruntime
-  opencv_core opencv_imgcodecs opencv_imgproc OpenSSL::Crypto protobuf::libprotobuf
+  opencv_core opencv_geometry opencv_imgcodecs opencv_imgproc OpenSSL::Crypto protobuf::libprotobuf
   PkgConfig::sndfile PkgConfig::soxr PkgConfig::sqlite Threads::Threads)
 if(IPSE_WITH_FFTW)
   target_link_libraries(ipse_objects PUBLIC PkgConfig::fftw)

@@ -26,7 +26,8 @@ struct EnrolledTrait {
   std::string trait;
   std::string encoder;
   std::size_t references = 0;
-  bool outdated = false;  ///< The pack prefers another encoder: enrolling again would gain.
+  bool outdated = false;      ///< The pack prefers another encoder: enrolling again would gain.
+  std::size_t instances = 1;  ///< How many fingers or eyes the references are of.
 };
 
 struct Person {
@@ -58,6 +59,7 @@ class IPSE_API Authenticator {
 
   /// Stores all the samples or none. Creates the store and the keys on first use.
   /// Several samples of a trait, up to `max_references`, verify better; they must be one person.
+  /// Several fingers, or both eyes, are told apart and counted; any one of them then verifies.
   Enrolment enrol(const PersonId& id, const std::vector<Sample>& samples,
                   EnrolMode mode = EnrolMode::create);
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ipse/decision.hpp"
@@ -15,8 +16,9 @@
 
 namespace ipse {
 
-inline constexpr std::size_t max_references = 10;  ///< For each trait of a person.
-inline constexpr std::size_t max_probes = 5;       ///< For each trait of a call.
+/// For each trait of a person. Twice as many may be of their eyes, and four times of their fingers.
+inline constexpr std::size_t max_references = 10;
+inline constexpr std::size_t max_probes = 5;  ///< For each trait of a call.
 
 /// Something measured on a sample, such as "speech_seconds".
 struct Finding {
@@ -29,6 +31,8 @@ struct Encoding {
   std::optional<Template> result{};
   std::optional<Reason> refusal{};  ///< Why the sample is useless; ask for another.
   std::vector<Finding> findings{};
+  /// The sample was a record of minutiae, which anyone can write and no gate can check.
+  bool from_record = false;
 };
 
 class Engine;
@@ -48,7 +52,15 @@ class IPSE_API Encoder {
   /// The template as numbers, for other tools.
   [[nodiscard]] std::vector<float> features(const Template& encoded) const;
 
-  /// Pools one person's references and the probes into one LLR. All must be of one encoder.
+  /// The template as a standard record, in one of its trait's `TraitInfo::records`.
+  [[nodiscard]] SecretBytes record(const Template& encoded, std::string_view format) const;
+
+  /// A PNG file that shows what was found in a picture, even one that is refused. It is as private
+  /// as the sample.
+  [[nodiscard]] SecretBytes illustrate(const Sample& sample) const;
+
+  /// Pools one person's references and the probes into one LLR. All must be of one encoder. The
+  /// references may be of several fingers or eyes, and the LLR allows for that.
   [[nodiscard]] Evidence compare(std::span<const Template> references,
                                  std::span<const Template> probes) const;
 

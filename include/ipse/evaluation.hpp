@@ -14,8 +14,9 @@ namespace ipse {
 /// Labelled samples: a manifest, or a folder with one sub-folder a person.
 struct Dataset {
   std::filesystem::path path;
-  std::string modality{};  ///< Keeps only this trait, and names it where the set does not.
-  std::string split{};     ///< Keeps only the rows of this split.
+  std::string modality{};       ///< Keeps only this trait, and names it where the set does not.
+  std::string split{};          ///< Keeps only the rows of this split.
+  std::optional<double> dpi{};  ///< For every sample, as in `Sample::with_dpi`.
 };
 
 struct Protocol {

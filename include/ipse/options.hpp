@@ -23,6 +23,9 @@ struct Options {
   FalseMatchRate fmr{};
   unsigned threads = 0;  ///< The most that one call uses; 0 is one a core. Never alters a result.
   Progress progress{};
+  /// Lets `verify` and `identify` take records of minutiae, which anyone can write and no gate can
+  /// check. Only for a reader that you trust to make them.
+  bool allow_records = false;
 };
 
 }  // namespace ipse

@@ -19,6 +19,9 @@ struct Template {
   SecretBytes bytes;
   float quality = 0;  ///< 0 is barely usable, 1 is good.
   Origin origin = Origin::anchor;
+  /// Which of the person's fingers or eyes it shows, from 1, as enrolling numbers them. Templates
+  /// with 0 are sorted into fingers or eyes each time that they are compared.
+  std::uint8_t instance = 0;
 
   friend bool operator==(const Template&, const Template&) = default;
 };

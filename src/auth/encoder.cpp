@@ -1,7 +1,11 @@
 #include "ipse/encoder.hpp"
 
+#include <algorithm>
+
 #include "auth/engine.hpp"
 #include "core/fail.hpp"
+#include "core/text.hpp"
+#include "media/sample_content.hpp"
 
 namespace ipse {
 
@@ -13,6 +17,21 @@ Encoding Encoder::encode(const Sample& sample) const {
 
 std::vector<float> Encoder::features(const Template& encoded) const {
   return {std::from_range, engine_->encoder(encoded.encoder).encoder->features(encoded)};
+}
+
+SecretBytes Encoder::record(const Template& encoded, std::string_view format) const {
+  const TunedEncoder& tuned = engine_->encoder(encoded.encoder);
+  const auto& formats = trait_entry(tuned.trait).info.records;
+  if (!std::ranges::contains(formats, format)) {
+    fail(ErrorCode::invalid_argument, "{} has no record format \"{}\"; it has {}", tuned.trait,
+         format, formats.empty() ? "none" : join(formats));
+  }
+  return tuned.encoder->record(encoded, format);
+}
+
+SecretBytes Encoder::illustrate(const Sample& sample) const {
+  return naming(sample.name(),
+                [&] { return engine_->trait(sample.trait()).illustrate(loaded(sample)); });
 }
 
 Evidence Encoder::compare(std::span<const Template> references,

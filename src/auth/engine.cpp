@@ -3,52 +3,9 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
-#include "fusion/calibration.hpp"
 #include "pack/model_folder.hpp"
 
 namespace ipse {
-namespace {
-
-std::size_t divided_up(std::size_t count, std::size_t by) {
-  return (count + by - 1) / by;
-}
-
-}  // namespace
-
-References::References(const TunedEncoder& tuned, std::span<const Template> templates)
-    : tuned_(&tuned) {
-  std::vector<Template> distinct;
-  for (const Template& one : templates) {
-    if (!std::ranges::contains(distinct, one.bytes, &Template::bytes)) distinct.push_back(one);
-  }
-  const std::size_t sets = divided_up(distinct.size(), tuned.calibrations.size());
-  const std::size_t size = divided_up(distinct.size(), sets);
-  calibration_ = &tuned.calibrations[size - 1];
-  for (std::size_t set = 0; set < sets; ++set) {
-    // The last set may overlap the one before.
-    const std::size_t first = std::min(set * size, distinct.size() - size);
-    sets_.push_back(tuned.encoder->prepare(std::span(distinct).subspan(first, size)));
-  }
-}
-
-Evidence References::compare(std::span<const std::unique_ptr<Prepared>> probes) const {
-  Evidence evidence{.trait = tuned_->trait,
-                    .encoder = tuned_->id,
-                    .references = calibration_->references,
-                    .quality = 0,
-                    .llr = {},
-                    .fmr = 1};
-  const auto count = static_cast<double>(sets_.size() * probes.size());
-  for (const auto& set : sets_) {
-    for (const auto& probe : probes) {
-      const Comparison comparison = tuned_->encoder->compare(*set, *probe);
-      evidence.llr.value += calibrated_llr(*calibration_, comparison).value / count;
-      evidence.quality += comparison.quality() / count;
-    }
-  }
-  evidence.fmr = claimed_fmr(*calibration_, evidence.llr, evidence.quality);
-  return evidence;
-}
 
 Engine::Engine(Pack pack, const Options& options) : pack_(std::move(pack)) {
   const ModelFolder models(options);
@@ -89,6 +46,7 @@ Encoding Engine::encode(const Sample& sample, const TunedEncoder& tuned) const t
   Encoding encoding;
   Gated<Template> encoded =
       trait(tuned.trait).capture(sample, encoding.findings).and_then([&](const auto& capture) {
+        encoding.from_record = capture->is_record;
         return tuned.encoder->encode(*capture, encoding.findings);
       });
   if (encoded) {
@@ -107,11 +65,14 @@ Encoding Engine::encode(const Sample& sample, const TunedEncoder& tuned) const t
 }
 
 References Engine::references(std::span<const Template> templates) const {
-  return {common_encoder(templates, max_references), templates};
+  const TunedEncoder& tuned = common_encoder(templates);
+  check_count(tuned.trait, templates.size(), most_references(tuned.trait));
+  return {tuned, templates};
 }
 
 Probes Engine::probes(std::span<const Template> templates) const {
-  const TunedEncoder& tuned = common_encoder(templates, max_probes);
+  const TunedEncoder& tuned = common_encoder(templates);
+  check_count(tuned.trait, templates.size(), max_probes);
   Probes prepared;
   for (const Template& one : templates) {
     prepared.push_back(tuned.encoder->prepare({&one, 1}));
@@ -119,15 +80,17 @@ Probes Engine::probes(std::span<const Template> templates) const {
   return prepared;
 }
 
-const TunedEncoder& Engine::common_encoder(std::span<const Template> templates,
-                                           std::size_t most) const {
+const TunedEncoder& Engine::common_encoder(std::span<const Template> templates) const {
   if (templates.empty()) fail(ErrorCode::invalid_argument, "there is no template to compare");
-  check_count(templates[0].trait, templates.size(), most);
   for (const Template& one : templates) {
     const bool valid = one.encoder == templates[0].encoder && one.quality >= 0 && one.quality <= 1;
     if (!valid) fail(ErrorCode::invalid_argument, "the templates are not all from one encoder");
   }
   return encoder(templates[0].encoder);
+}
+
+std::size_t most_references(std::string_view trait) {
+  return max_references * std::min(trait_entry(trait).info.most_instances, 4UZ);
 }
 
 void check_count(std::string_view trait, std::size_t count, std::size_t most) {

@@ -6,39 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "ipse/decision.hpp"
+#include "auth/references.hpp"
 #include "ipse/encoder.hpp"
 #include "ipse/options.hpp"
 #include "modalities/trait.hpp"
 #include "pack/pack.hpp"
 
 namespace ipse {
-
-/// A pack's encoder, with what was fitted for it.
-struct TunedEncoder {
-  std::string trait;
-  std::string id;
-  std::unique_ptr<TraitEncoder> encoder;
-  std::vector<Calibration> calibrations;
-};
-
-/// One trait of one person, ready for many comparisons.
-class References {
- public:
-  /// Copies of one template count once. More templates than the pack is calibrated for are dealt
-  /// into equal sets that it is calibrated for.
-  References(const TunedEncoder& tuned, std::span<const Template> templates);
-
-  /// The mean of the LLRs over sets and probes. A mean, unlike a best, gives no extra chances.
-  [[nodiscard]] Evidence compare(std::span<const std::unique_ptr<Prepared>> probes) const;
-
- private:
-  const TunedEncoder* tuned_;
-  const Calibration* calibration_ = nullptr;
-  std::vector<std::unique_ptr<Prepared>> sets_;
-};
-
-using Probes = std::vector<std::unique_ptr<Prepared>>;
 
 /// The traits and encoders of one pack. One object serves many threads.
 class Engine {
@@ -60,11 +34,9 @@ class Engine {
   // Each takes templates of one encoder, and at least one.
   [[nodiscard]] References references(std::span<const Template> templates) const;
   [[nodiscard]] Probes probes(std::span<const Template> templates) const;
+  [[nodiscard]] const TunedEncoder& common_encoder(std::span<const Template> templates) const;
 
  private:
-  [[nodiscard]] const TunedEncoder& common_encoder(std::span<const Template> templates,
-                                                   std::size_t most) const;
-
   Pack pack_;
   std::map<std::string, std::unique_ptr<Trait>, std::less<>> traits_;
   std::map<std::string, TunedEncoder> encoders_;
@@ -72,5 +44,7 @@ class Engine {
 
 /// Throws if there are more than `most` samples of a trait.
 void check_count(std::string_view trait, std::size_t count, std::size_t most);
+
+std::size_t most_references(std::string_view trait);
 
 }  // namespace ipse

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "auth/grouping.hpp"
 #include "auth/services.hpp"
 #include "auth/throttle.hpp"
 #include "core/fail.hpp"
@@ -20,21 +21,35 @@ void check_mode(const PersonId& id, bool enrolled, EnrolMode mode) {
   if (!enrolled && mode != EnrolMode::create) fail_unknown(id.str());
 }
 
-/// The templates that no chain of matches links to the first `trusted`.
-std::vector<std::size_t> strays(const Engine& engine, std::span<const Template> templates,
-                                std::size_t trusted) {
-  std::vector<std::size_t> linked(std::from_range, std::views::iota(0UZ, trusted));
-  std::vector<std::size_t> rest(std::from_range, std::views::iota(trusted, templates.size()));
-  for (std::size_t next = 0; next < linked.size() && !rest.empty(); ++next) {
-    const References reference = engine.references(templates.subspan(linked[next], 1));
-    std::erase_if(rest, [&](std::size_t other) {
-      const double fmr = reference.compare(engine.probes(templates.subspan(other, 1))).fmr;
-      const bool matches = fmr * static_cast<double>(templates.size() - 1) <= stray_sample_rate;
-      if (matches) linked.push_back(other);
-      return matches;
-    });
+/// Says why not, unless chains of matches link all the templates to the first `trusted`.
+std::optional<Reason> check_one_person(const TunedEncoder& tuned,
+                                       std::span<const Template> templates, std::size_t trusted,
+                                       std::span<const std::string> names) {
+  const double fmr = stray_sample_rate / static_cast<double>(std::max(templates.size() - 1, 1UZ));
+  const std::vector<int> groups = link_templates(tuned, templates, fmr, trusted);
+  std::vector<std::string> strays;
+  for (const auto& [name, group] : std::views::zip(names, groups)) {
+    if (group > 1) strays.push_back(name);
   }
-  return rest;
+  if (strays.empty()) return std::nullopt;
+  return Reason{"different_people", tuned.trait,
+                std::format("{}: does not seem to be the person of {}", join(strays), names[0])};
+}
+
+/// Fingers and eyes do not show whose they are, so all that can be checked is their number.
+std::optional<Reason> check_instances(const TraitInfo& trait, std::span<const Template> templates,
+                                      std::span<const std::string> names) {
+  const std::size_t found = count_instances(templates);
+  if (found <= trait.most_instances) return std::nullopt;
+  std::vector<std::vector<std::string>> groups(found);
+  for (const auto& [name, one] : std::views::zip(names, templates)) {
+    auto& group = groups[one.instance - 1];
+    if (!std::ranges::contains(group, name)) group.push_back(name);
+  }
+  const auto listed = groups | std::views::transform([](const auto& group) { return join(group); });
+  return Reason{
+      "different_people", std::string(trait.name),
+      std::format("these seem to be {} {}s: {}", found, trait.instance, join(listed, "; "))};
 }
 
 /// Adds the trait's new templates to `kept`, or says why they cannot be one person's.
@@ -49,25 +64,36 @@ std::optional<Reason> add_templates(const Engine& engine, const std::string& tra
     kept.push_back(one);
     names.push_back(sample.name());
   }
-  check_count(trait, kept.size(), max_references);
+  check_count(trait, kept.size(), most_references(trait));
 
-  const std::vector<std::size_t> apart = strays(engine, kept, trusted);
-  if (apart.empty()) return std::nullopt;
-  const std::string which = join(apart | std::views::transform([&](auto i) { return names[i]; }));
-  return Reason{"different_people", trait,
-                std::format("{}: does not seem to be the person of {}", which, names[0])};
+  const TunedEncoder& tuned = engine.common_encoder(kept);
+  const TraitInfo& info = trait_entry(trait).info;
+  if (info.most_instances == 1) return check_one_person(tuned, kept, trusted, names);
+  number_instances(tuned, kept);
+  return check_instances(info, kept, names);
+}
+
+std::vector<Sample> separated(const Engine& engine, std::span<const Sample> files) {
+  std::vector<Sample> samples;
+  for (const Sample& file : files) {
+    samples.append_range(
+        naming(file.name(), [&] { return engine.trait(file.trait()).separate(file); }));
+  }
+  return samples;
 }
 
 }  // namespace
 
-Enrolment enrol(Services& services, const PersonId& id, std::span<const Sample> samples,
+Enrolment enrol(Services& services, const PersonId& id, std::span<const Sample> files,
                 EnrolMode mode) {
   Vault& vault = services.vault;
-  check_samples(samples, max_references);
+  check_samples(files, most_references);
   check_mode(id, vault.exists() && vault.store().find(id.str()), mode);
+  const std::vector<Sample> samples = separated(services.engine, files);
+  check_samples(samples, most_references);
 
-  const EncodedSamples encoded =
-      encode_samples(services, samples, mode == EnrolMode::add ? vault.read(id.str()) : Record{});
+  const Record like = mode == EnrolMode::add ? vault.read(id.str()) : Record{};
+  const EncodedSamples encoded = encode_samples(services, samples, like, /*allow_records=*/true);
   Enrolment enrolment{.reasons = encoded.refusals};
   if (!enrolment.reasons.empty()) return enrolment;
 

@@ -81,12 +81,13 @@ Decision decide(std::span<const Candidate> ranked) {
 
 Identification identify(Services& services, std::span<const Sample> samples,
                         Explanation* explanation) {
-  check_samples(samples, max_probes);
+  check_samples(samples, most_probes);
   Store& store = services.vault.store();
   Throttle budget = Throttle::of_identification(store);
   if (auto throttled = budget.peek()) return {*throttled};
 
-  const EncodedSamples probes = encode_samples(services, samples, {});
+  const EncodedSamples probes =
+      encode_samples(services, samples, {}, services.options.allow_records);
   if (!probes.refusals.empty()) return {{.outcome = Outcome::retry, .reasons = probes.refusals}};
 
   if (auto throttled = budget.reserve()) return {*throttled};

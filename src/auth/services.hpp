@@ -24,8 +24,12 @@ struct Services {
   std::mutex attempt_mutex;
 };
 
-/// Throws unless there are samples, of known traits, and at most `most` of each.
-void check_samples(std::span<const Sample> samples, std::size_t most);
+/// Throws unless there are samples, of known traits, and at most `most(trait)` of each.
+void check_samples(std::span<const Sample> samples, std::size_t (*most)(std::string_view));
+
+constexpr std::size_t most_probes(std::string_view /*trait*/) {
+  return max_probes;
+}
 
 struct EncodedSamples {
   Record templates;  ///< Each trait's in the order of its samples.
@@ -33,16 +37,16 @@ struct EncodedSamples {
 };
 
 /// Encodes each sample, in parallel, with the encoder that `like` names for its trait, or else
-/// with the pack's.
+/// with the pack's. Records of minutiae are refused unless `allow_records`.
 EncodedSamples encode_samples(const Services& services, std::span<const Sample> samples,
-                              const Record& like);
+                              const Record& like, bool allow_records);
 
 /// A reason for each trait of `record` that no sample is of.
 std::vector<Reason> missing_traits(const Record& record, std::span<const Sample> samples);
 
 Person describe(const PersonId& id, const Record& record, const Pack& pack);
 
-Enrolment enrol(Services& services, const PersonId& id, std::span<const Sample> samples,
+Enrolment enrol(Services& services, const PersonId& id, std::span<const Sample> files,
                 EnrolMode mode);
 Decision verify(Services& services, const PersonId& id, std::span<const Sample> samples,
                 Explanation* explanation);

@@ -8,7 +8,7 @@ namespace ipse {
 
 Decision verify(Services& services, const PersonId& id, std::span<const Sample> samples,
                 Explanation* explanation) {
-  check_samples(samples, max_probes);
+  check_samples(samples, most_probes);
   const Record record = services.vault.read(id.str());
 
   Throttle throttle(services.vault.store(), id.str());
@@ -28,7 +28,8 @@ Decision verify(Services& services, const PersonId& id, std::span<const Sample> 
                         std::format("{} is not enrolled, and was not looked at", sample.trait())});
     }
   }
-  const EncodedSamples probes = encode_samples(services, wanted, record);
+  const EncodedSamples probes =
+      encode_samples(services, wanted, record, services.options.allow_records);
   if (!probes.refusals.empty()) return {.outcome = Outcome::retry, .reasons = probes.refusals};
 
   const std::scoped_lock lock(services.attempt_mutex);

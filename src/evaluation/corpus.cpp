@@ -6,7 +6,6 @@
 
 #include "core/parallel.hpp"
 #include "evaluation/encoding.hpp"
-#include "modalities/embedding.hpp"
 
 namespace ipse {
 namespace {
@@ -14,9 +13,6 @@ namespace {
 constexpr std::size_t most_spoiled_samples = 800;
 constexpr std::size_t bystanders = 4;
 constexpr std::size_t most_enrolments_a_person = 20;
-// Impostor trials in a clean group; a spoiled one has a quarter. Cosines cost next to nothing.
-constexpr std::size_t cosine_trials = 4'000'000;
-constexpr std::size_t other_trials = 40'000;
 
 }  // namespace
 
@@ -150,8 +146,7 @@ std::size_t Corpus::people_with(std::size_t samples) const {
 
 std::vector<TrialGroup> Corpus::trials(const TraitEncoder& encoder, std::size_t references,
                                        const Options& options) const {
-  const bool by_cosine = dynamic_cast<const EmbeddingEncoder*>(&encoder) != nullptr;
-  const std::size_t impostors = by_cosine ? cosine_trials : other_trials / references;
+  const std::size_t impostors = encoder.affordable_trials(references);
   std::vector<TrialGroup> groups{
       Draw(*this, encoder, clean_, clean_, references).run(impostors, options.threads)};
   // The clean group has as much say as all the others together.

@@ -157,6 +157,9 @@ std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selecti
     if (entries.empty()) {
       fail(ErrorCode::bad_file, "it holds no samples of that split and modality");
     }
+    for (Entry& entry : entries) {
+      entry.dpi = dataset.dpi;
+    }
     return entries;
   });
 } catch (const fs::filesystem_error& error) {

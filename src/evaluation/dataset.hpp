@@ -18,8 +18,9 @@ struct Entry {
   std::string attack{};        ///< The label, unless that is "genuine".
   std::string presentation{};  ///< Shared by a subject's samples that were captured together.
   std::string group{};
+  std::optional<double> dpi{};
 
-  [[nodiscard]] Sample sample() const { return Sample::from_file(modality, file); }
+  [[nodiscard]] Sample sample() const { return Sample::from_file(modality, file).with_dpi(dpi); }
 };
 
 struct Selection {

@@ -5,6 +5,19 @@
 #include <limits>
 
 namespace ipse {
+namespace {
+
+/// `from` is sorted in `order`, and `value` is not before its first. Past its last, the line goes
+/// on.
+template <class Order>
+double interpolate(std::span<const double> from, std::span<const double> to, double value,
+                   Order order) {
+  const auto high = std::upper_bound(from.begin(), from.end() - 1, value, order) - from.begin();
+  return std::lerp(to[high - 1], to[high],
+                   (value - from[high - 1]) / (from[high] - from[high - 1]));
+}
+
+}  // namespace
 
 Llr calibrated_llr(const Calibration& calibration, const Comparison& comparison) {
   const auto at_quality = [&](const std::array<double, 3>& weights) {
@@ -17,15 +30,20 @@ Llr at_full_quality(const Calibration& calibration, Llr llr, double quality) {
   return {llr.value - calibration.tail_shift * (1 - quality)};
 }
 
-double claimed_fmr(const Calibration& calibration, Llr llr, double quality) {
+double claimed_exponent(const Calibration& calibration, Llr llr, double quality) {
   llr = at_full_quality(calibration, llr, quality);
-  const auto& tail = calibration.tail;
-  if (!std::isfinite(llr.value) || llr.value < tail.front()) return 1;
-  const auto high = static_cast<std::size_t>(
-      std::upper_bound(tail.begin(), tail.end() - 1, llr.value) - tail.begin());
-  const double along = (llr.value - tail[high - 1]) / (tail[high] - tail[high - 1]);
+  if (!std::isfinite(llr.value) || llr.value < calibration.tail.front()) return 0;
+  return interpolate(calibration.tail, Calibration::tail_rates, llr.value, std::less{});
+}
+
+double claimed_fmr(const Calibration& calibration, Llr llr, double quality) {
+  return std::pow(10.0, claimed_exponent(calibration, llr, quality));
+}
+
+Llr llr_at_exponent(const Calibration& calibration, double exponent, double quality) {
   const auto& rates = Calibration::tail_rates;
-  return std::pow(10.0, std::lerp(rates[high - 1], rates[high], along));
+  return {interpolate(rates, calibration.tail, std::min(exponent, rates.front()), std::greater{}) +
+          calibration.tail_shift * (1 - quality)};
 }
 
 Llr forgery_bar(const Calibration& calibration, double quality) {

@@ -15,6 +15,10 @@ Llr at_full_quality(const Calibration& calibration, Llr llr, double quality);
 /// exponentially.
 double claimed_fmr(const Calibration& calibration, Llr llr, double quality = 1);
 
+/// The same as a power of ten, which does not underflow; and its inverse.
+double claimed_exponent(const Calibration& calibration, Llr llr, double quality);
+Llr llr_at_exponent(const Calibration& calibration, double exponent, double quality);
+
 /// The LLR that keeps skilled forgers out. Minus infinity for a trait that has none.
 Llr forgery_bar(const Calibration& calibration, double quality);
 

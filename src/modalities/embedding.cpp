@@ -68,10 +68,7 @@ Comparison EmbeddingEncoder::compare(const Prepared& references, const Prepared&
 
 Template EmbeddingEncoder::make_template(Secret<float> embedding, double quality) {
   edit(embedding).normalize();
-  Template result;
-  result.bytes.assign_range(bytes_of(embedding));
-  result.quality = static_cast<float>(std::clamp(quality, 0.0, 1.0));
-  return result;
+  return TraitEncoder::make_template({std::from_range, bytes_of(embedding)}, quality);
 }
 
 float EmbeddingEncoder::length(std::span<const float> embedding) {

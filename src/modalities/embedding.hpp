@@ -12,6 +12,9 @@ class EmbeddingEncoder : public TraitEncoder {
  public:
   [[nodiscard]] std::unique_ptr<Prepared> prepare(std::span<const Template> templates) const final;
   [[nodiscard]] Comparison compare(const Prepared& references, const Prepared& probe) const final;
+  [[nodiscard]] std::size_t affordable_trials(std::size_t /*references*/) const final {
+    return 4'000'000;
+  }
 
   /// Whether strangers are told apart better once the average embedding is taken off.
   [[nodiscard]] virtual bool gains_from_centring() const = 0;

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <ranges>
 
-#include "core/bytes.hpp"
 #include "core/fail.hpp"
 #include "core/text.hpp"
 #include "modalities/face/face.hpp"
+#include "modalities/fingerprint/fingerprint.hpp"
+#include "modalities/iris/iris.hpp"
+#include "modalities/retina/retina.hpp"
 #include "modalities/signature_pen/signature_pen.hpp"
 #include "modalities/trait.hpp"
 #include "modalities/voice/voice.hpp"
@@ -13,9 +15,8 @@ namespace ipse {
 
 const std::vector<TraitEntry>& trait_registry() {
   static const std::vector<TraitEntry> entries = {
-      face::entry(),
-      voice::entry(),
-      signature_pen::entry(),
+      face::entry(),        voice::entry(), signature_pen::entry(),
+      fingerprint::entry(), iris::entry(),  retina::entry(),
   };
   return entries;
 }
@@ -30,10 +31,6 @@ const TraitEntry& trait_entry(std::string_view name) {
   }
   fail(ErrorCode::invalid_argument, "there is no trait \"{}\"; the traits are {}", name,
        join(traits() | std::views::transform(&TraitInfo::name)));
-}
-
-Secret<float> TraitEncoder::features(const Template& encoded) const {
-  return ByteReader(encoded.bytes, ErrorCode::invalid_argument).floats();
 }
 
 }  // namespace ipse

@@ -34,6 +34,8 @@ using Findings = std::vector<Finding>;
 /// What a trait keeps of a sample for its encoders: an aligned face, frames of speech.
 struct Capture {
   virtual ~Capture() = default;
+
+  bool is_record = false;  ///< It came as features, so no check has seen what a sensor saw.
 };
 
 /// One person's templates, or one probe, made ready for many comparisons.
@@ -66,6 +68,18 @@ class TraitEncoder {
 
   /// The template as numbers. By default its bytes are floats.
   [[nodiscard]] virtual Secret<float> features(const Template& encoded) const;
+
+  /// `format` is one of the trait's `TraitInfo::records`.
+  [[nodiscard]] virtual SecretBytes record(const Template& encoded, std::string_view format) const;
+
+  /// How many impostor trials calibration can draw from one set in some seconds.
+  [[nodiscard]] virtual std::size_t affordable_trials(std::size_t references) const {
+    return 40'000 / references;
+  }
+
+ protected:
+  /// `quality` is clamped.
+  static Template make_template(SecretBytes bytes, double quality);
 };
 
 /// A copy of a sample as it might have come out on a bad day.
@@ -83,6 +97,15 @@ class Trait {
   [[nodiscard]] virtual Gated<std::unique_ptr<Capture>> capture(const Sample& sample,
                                                                 Findings& findings) const = 0;
 
+  /// The samples in a file that may hold several, for enrolling. `capture` takes the first.
+  [[nodiscard]] virtual std::vector<Sample> separate(const Sample& sample) const {
+    return {sample};
+  }
+
+  /// A PNG file that shows what was found, even in a sample that is refused. The sample may be read
+  /// more than once. By default it throws.
+  [[nodiscard]] virtual SecretBytes illustrate(const Sample& sample) const;
+
   /// Null if the trait has no such encoder. Loads nothing yet.
   [[nodiscard]] virtual std::unique_ptr<TraitEncoder> encoder(
       std::string_view id, const Projection& projection) const = 0;
@@ -99,6 +122,11 @@ struct TraitEntry {
   std::vector<const ModelRecipe*> models;
   std::unique_ptr<Trait> (*make)(const ModelFolder& models);
 };
+
+template <class ThisTrait>
+std::unique_ptr<Trait> make_without_models(const ModelFolder& /*models*/) {
+  return std::make_unique<ThisTrait>();
+}
 
 const std::vector<TraitEntry>& trait_registry();
 

@@ -18,6 +18,7 @@ SecretBytes serialise(std::span<const Template> templates) {
     entry.field(one.bytes);
     entry.write(one.quality);
     entry.write(std::to_underlying(one.origin));
+    if (one.instance != 0) entry.write(one.instance);
     payload.write(template_tag);
     payload.field(entry.bytes());
   }
@@ -37,6 +38,7 @@ std::vector<Template> parse(ByteView payload) {
                          .bytes{std::from_range, entry.field()},
                          .quality = entry.read<float>(),
                          .origin = static_cast<Template::Origin>(entry.read<std::uint8_t>())});
+    if (entry.remaining() > 0) templates.back().instance = entry.read<std::uint8_t>();
   }
   return templates;
 }

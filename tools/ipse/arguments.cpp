@@ -40,6 +40,8 @@ class Parser {
     if (request_.protocol.scores == "-") {
       refuse("--scores needs a file; the report goes to standard output");
     }
+    if (request_.picture == "-")
+      refuse("--picture needs a file; the findings go to standard output");
     collect_samples();
     return std::move(request_);
   }
@@ -81,16 +83,26 @@ class Parser {
 
   void add_id(CLI::App* to) { to->add_option("ID", request_.id, "The person")->required(); }
 
+  void add_dpi(CLI::App* to) {
+    to->add_option("--dpi", request_.dpi, "Fingerprints' resolution [the file's, or by the ridges]")
+        ->type_name("N")
+        ->check(not_empty_);
+  }
+
   void add_samples(CLI::App* to) {
-    for (const auto& [name, formats] : traits()) {
-      to->add_option("--" + std::string(name), files_[std::string(name)], std::string(formats))
+    add_dpi(to);
+    for (const TraitInfo& trait : traits()) {
+      const std::string name(trait.name);
+      to->add_option("--" + name, files_[name], std::string(trait.formats))
           ->type_name("FILE")
           ->group("SAMPLES (a pipe or - is a file)");
     }
   }
 
-  void add_explain(CLI::App* to) {
+  void add_deciding_options(CLI::App* to) {
     to->add_flag("--explain", request_.explain, "Print scores; keep them from the person verified");
+    to->add_flag("--allow-records", request_.options.allow_records,
+                 "Take records of minutiae, which anyone can write");
   }
 
   void add_people_commands() {
@@ -107,12 +119,12 @@ class Parser {
                                   "verify alice --face a3.jpg --voice a3.wav");
     add_id(verifying);
     add_samples(verifying);
-    add_explain(verifying);
+    add_deciding_options(verifying);
 
     CLI::App* identifying =
         command("identify", identify, "Who is this, if anyone?", "identify --face door.jpg");
     add_samples(identifying);
-    add_explain(identifying);
+    add_deciding_options(identifying);
 
     command("list", list, "Show who is enrolled", "list --json");
 
@@ -137,20 +149,31 @@ class Parser {
         ->required()
         ->check(CLI::IsMember(names));
     to->add_option(file_name, request_.file, file_help)->required();
+    add_dpi(to);
   }
 
   void add_stage_commands() {
-    add_trait_and_file(
+    CLI::App* inspecting =
         command("inspect", inspect, "Say whether a sample is usable, and how good it is",
-                "inspect face photo.jpg"),
-        "FILE", "The sample");
+                "inspect fingerprint thumb.wsq --picture found.png");
+    add_trait_and_file(inspecting, "FILE", "The sample");
+    inspecting
+        ->add_option("--picture", request_.picture, "Draw what was found in a picture, as PNG")
+        ->type_name("FILE")
+        ->check(not_empty_);
 
     CLI::App* encoding = command("encode", encode, "Make a sealed template of a sample",
                                  "encode voice hello.wav --output hello.sealed");
     add_trait_and_file(encoding, "FILE", "The sample");
     encoding->add_option("-o,--output", request_.output, "Where to write it [standard output]")
         ->type_name("FILE");
-    encoding->add_flag("--plain", request_.plain, "Write the features in the clear instead");
+    CLI::Option* plain =
+        encoding->add_flag("--plain", request_.plain, "Write the features in the clear instead");
+    encoding
+        ->add_option("--format", request_.format,
+                     "With --plain: csv, iso or ansi [iso for a fingerprint, else csv]")
+        ->type_name("NAME")
+        ->needs(plain);
 
     CLI::App* comparing =
         command("compare", compare, "Are two samples of one person?", "compare face a.jpg b.jpg");
@@ -161,6 +184,7 @@ class Parser {
   void add_dataset_options(CLI::App* to) {
     to->add_option("--modality", request_.trait, "Keep only this trait; a folder needs it");
     to->add_option("--split", request_.split, "Keep only this split");
+    add_dpi(to);
   }
 
   void add_batch_commands() {
@@ -207,7 +231,7 @@ class Parser {
     std::vector<std::string> inputs = {request_.file, request_.second_file};
     for (const auto& [trait, files] : files_) {
       for (const std::string& file : files) {
-        request_.samples.push_back(Sample::from_file(trait, file));
+        request_.samples.push_back(Sample::from_file(trait, file).with_dpi(request_.dpi));
       }
       inputs.append_range(files);
     }
@@ -223,6 +247,12 @@ class Parser {
 };
 
 }  // namespace
+
+TraitInfo trait_info(std::string_view name) {
+  const std::vector<TraitInfo> all = traits();
+  const auto found = std::ranges::find(all, name, &TraitInfo::name);
+  return found == all.end() ? TraitInfo{} : *found;
+}
 
 std::optional<Request> parse_arguments(int argc, char** argv) {
   return Parser().parse(argc, argv);

@@ -91,7 +91,7 @@ Status fetch_models(const Request& request, const Output& output) {
 }
 
 Status evaluate(const Request& request, const Output& output) {
-  const Report report = ipse::evaluate({request.file, request.trait, request.split},
+  const Report report = ipse::evaluate({request.file, request.trait, request.split, request.dpi},
                                        request.protocol, request.options);
   for (const std::string& message : report.unusable | std::views::take(most_warnings)) {
     std::cerr << "unusable: " << message << '\n';
@@ -117,7 +117,7 @@ Status calibrate(const Request& request, const Output& output) {
   std::vector<Dataset> datasets;
   datasets.reserve(request.names.size());
   for (const std::string& path : request.names) {
-    datasets.push_back({path, request.trait, request.split});
+    datasets.push_back({path, request.trait, request.split, request.dpi});
   }
 
   Json fitted = Json::array();

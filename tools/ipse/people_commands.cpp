@@ -7,16 +7,20 @@
 namespace ipse::cli {
 namespace {
 
-/// Such as "face (2), voice (1)".
+/// Such as "face (2), fingerprint (4 of 2 fingers)".
 Result describe_person(const Person& person) {
   Result result{.json = {{"id", person.id.str()}, {"traits", Json::array()}}};
-  for (const auto& [trait, encoder, references, outdated] : person.traits) {
+  for (const auto& [trait, encoder, references, outdated, instances] : person.traits) {
     result.json["traits"].push_back({{"trait", trait},
                                      {"encoder", encoder},
                                      {"references", references},
+                                     {"instances", instances},
                                      {"outdated", outdated}});
-    result.text += std::format("{}{} ({}{})", result.text.empty() ? "" : ", ", trait, references,
-                               outdated ? "; would gain from enrolling again" : "");
+    result.text += std::format("{}{} ({}", result.text.empty() ? "" : ", ", trait, references);
+    if (const std::string_view instance = trait_info(trait).instance; !instance.empty()) {
+      result.text += std::format(" of {} {}{}", instances, instance, instances == 1 ? "" : "s");
+    }
+    result.text += outdated ? "; would gain from enrolling again)" : ")";
   }
   if (person.damage) result.json["damage"] = result.text = *person.damage;
   return result;

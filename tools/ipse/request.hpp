@@ -22,6 +22,7 @@ struct Request {
   Options options;
   bool json = false;
   bool explain = false;
+  std::optional<double> dpi;
 
   std::string id;
   std::vector<Sample> samples;
@@ -34,12 +35,17 @@ struct Request {
   std::string second_file;
   std::string output;
   bool plain = false;
+  std::string format;
+  std::string picture;
 
   std::vector<std::string> names;  ///< Models or data sets.
   std::string split;
   Protocol protocol;
   bool fit_projection = false;
 };
+
+/// Blank for a trait that this build lacks.
+TraitInfo trait_info(std::string_view name);
 
 /// Absent if help or the version was asked for, and printed. Throws `Error` on bad usage.
 std::optional<Request> parse_arguments(int argc, char** argv);

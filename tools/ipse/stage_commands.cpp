@@ -25,6 +25,13 @@ void write_private_file(const std::string& path, const std::string& contents) {
   if (!file) throw Error(ErrorCode::bad_file, "cannot write " + path);
 }
 
+void check_not_the_sample(const Request& request, const std::string& output) {
+  std::error_code ignored;
+  if (std::filesystem::equivalent(request.file, output, ignored)) {
+    throw Error(ErrorCode::invalid_argument, output + " is the sample, and would be overwritten");
+  }
+}
+
 Result as_features(const std::vector<float>& features) {
   Result result{.json = {{"features", features}}};
   for (const float value : features) {
@@ -34,19 +41,36 @@ Result as_features(const std::vector<float>& features) {
   return result;
 }
 
-Result as_sealed(const std::vector<std::uint8_t>& sealed) {
+Result as_binary(const char* key, std::span<const std::uint8_t> bytes) {
   std::string hex;
-  for (const std::uint8_t byte : sealed) {
+  for (const std::uint8_t byte : bytes) {
     hex += std::format("{:02x}", byte);
   }
-  return {.json = {{"sealed", hex}}, .text = {sealed.begin(), sealed.end()}};
+  return {.json = {{key, hex}}, .text = {bytes.begin(), bytes.end()}};
+}
+
+/// The standard record that `encode` is to write. Empty for CSV or a sealed template.
+std::string record_format(const Request& request) {
+  if (!request.plain || request.format == "csv") return {};
+  const std::vector<std::string_view> records = trait_info(request.trait).records;
+  return request.format.empty() && !records.empty() ? std::string(records[0]) : request.format;
+}
+
+Result as_requested(const Request& request, const Encoder& encoder, const Template& encoded) {
+  if (!request.plain) {
+    const Protector protector = Protector::load_or_create(request.options.keys);
+    return as_binary("sealed", protector.seal({&encoded, 1}, template_context));
+  }
+  const std::string format = record_format(request);
+  return format.empty() ? as_features(encoder.features(encoded))
+                        : as_binary("record", encoder.record(encoded, format));
 }
 
 /// Opens a sealed template, or encodes a sample.
 Encoding load(const Request& request, const Encoder& encoder, const std::string& file) {
   const SecretBytes bytes = read_input(file);
   if (!Protector::is_sealed(bytes)) {
-    return encoder.encode(Sample::from_bytes(request.trait, bytes, file));
+    return encoder.encode(Sample::from_bytes(request.trait, bytes, file).with_dpi(request.dpi));
   }
   try {
     const auto templates = Protector::load(request.options.keys).open(bytes, template_context);
@@ -62,8 +86,17 @@ Encoding load(const Request& request, const Encoder& encoder, const std::string&
 }  // namespace
 
 Status inspect(const Request& request, const Output& output) {
-  const auto [encoded, refusal, findings] =
-      Encoder(request.options).encode(Sample::from_file(request.trait, request.file));
+  const Encoder encoder(request.options);
+  Sample sample = Sample::from_file(request.trait, request.file).with_dpi(request.dpi);
+  if (!request.picture.empty()) {
+    check_not_the_sample(request, request.picture);
+    // A pipe can be read only once.
+    sample = Sample::from_bytes(request.trait, read_input(request.file), sample.name())
+                 .with_dpi(request.dpi);
+    const SecretBytes picture = encoder.illustrate(sample);
+    write_private_file(request.picture, {picture.begin(), picture.end()});
+  }
+  const auto [encoded, refusal, findings, from_record] = encoder.encode(sample);
   Result result = refusal ? describe_refusal({*refusal})
                           : Result{.json = {{"reasons", Json::array()}}, .text = "usable\n"};
   result.json["usable"] = !refusal;
@@ -86,24 +119,20 @@ Status inspect(const Request& request, const Output& output) {
 
 Status encode(const Request& request, const Output& output) {
   const bool to_file = !request.output.empty() && request.output != "-";
-  std::error_code ignored;
-  if (to_file && std::filesystem::equivalent(request.file, request.output, ignored)) {
+  if (to_file) check_not_the_sample(request, request.output);
+  const bool binary = !request.plain || !record_format(request).empty();
+  if (binary && !to_file && !request.json && isatty(STDOUT_FILENO) != 0) {
     throw Error(ErrorCode::invalid_argument,
-                request.output + " is the sample, and would be overwritten");
-  }
-  if (!to_file && !request.plain && !request.json && isatty(STDOUT_FILENO) != 0) {
-    throw Error(ErrorCode::invalid_argument,
-                "a sealed template is binary; give --output or a pipe");
+                std::format("{} is binary; give --output or a pipe",
+                            request.plain ? "a record" : "a sealed template"));
   }
 
   const Encoder encoder(request.options);
-  const auto [encoded, refusal, findings] =
-      encoder.encode(Sample::from_file(request.trait, request.file));
+  const auto [encoded, refusal, findings, from_record] =
+      encoder.encode(Sample::from_file(request.trait, request.file).with_dpi(request.dpi));
   if (!encoded) return output.print(describe_refusal({refusal.value_or(Reason{})}), Outcome::retry);
 
-  Result result = request.plain ? as_features(encoder.features(*encoded))
-                                : as_sealed(Protector::load_or_create(request.options.keys)
-                                                .seal({&*encoded, 1}, template_context));
+  Result result = as_requested(request, encoder, *encoded);
   if (to_file) {
     write_private_file(request.output, result.text);
     result = {.json = {{"output", request.output}}};

@@ -6,6 +6,7 @@
 #include "media/image.hpp"
 #include "modalities/face/alignment.hpp"
 #include "modalities/face/detection.hpp"
+#include "modalities/face/drawing.hpp"
 #include "modalities/face/gate.hpp"
 #include "modalities/face/selection.hpp"
 #include "modalities/face/sface.hpp"
@@ -46,6 +47,11 @@ class Face : public Trait {
       return std::unexpected(passed.error());
     }
     return face;
+  }
+
+  [[nodiscard]] SecretBytes illustrate(const Sample& sample) const override {
+    const cv::Mat image = Picture(sample).decode(first_decode_long_side);
+    return png_file(draw(image, detector_.find(image)));
   }
 
   [[nodiscard]] std::unique_ptr<TraitEncoder> encoder(std::string_view id,

@@ -49,9 +49,7 @@ class SignaturePen : public Trait {
 TraitEntry entry() {
   return {.info = {"signature-pen", "SVC2004 text, CSV or signature_pad JSON"},
           .models = {},
-          .make = [](const ModelFolder& /*models*/) -> std::unique_ptr<Trait> {
-            return std::make_unique<SignaturePen>();
-          }};
+          .make = make_without_models<SignaturePen>};
 }
 
 }  // namespace ipse::signature_pen

@@ -60,10 +60,8 @@ class WarpingEncoder : public TraitEncoder {
     for (const Series* channel : {&signature.x, &signature.y, &signature.pressure}) {
       writer.raw(bytes_of(*channel));
     }
-    Template result;
-    result.bytes = writer.bytes();
-    result.quality = quality(signature.seconds > 0, signature.pressure.size() > 0);
-    return result;
+    return make_template(writer.bytes(),
+                         quality(signature.seconds > 0, signature.pressure.size() > 0));
   }
 
   [[nodiscard]] std::unique_ptr<Prepared> prepare(

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "modalities/trait.hpp"
+
+namespace ipse::fingerprint {
+
+TraitEntry entry();
+
+}  // namespace ipse::fingerprint

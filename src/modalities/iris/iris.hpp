@@ -1,0 +1,9 @@
+#pragma once
+
+#include "modalities/trait.hpp"
+
+namespace ipse::iris {
+
+TraitEntry entry();
+
+}  // namespace ipse::iris

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "modalities/trait.hpp"
+
+namespace ipse::retina {
+
+TraitEntry entry();
+
+}  // namespace ipse::retina
