@@ -1,5 +1,5 @@
-// Shows Ipse at work on generated writers. With a folder as its argument, it writes the sample
-// signatures of data/ there instead.
+// Shows Ipse at work on generated people. With a folder as its argument, it writes the samples of
+// data/ there instead.
 
 #include <cstdlib>
 #include <iostream>
@@ -8,12 +8,19 @@
 #include "core/files.hpp"
 #include "core/scratch_folder.hpp"
 #include "ipse/ipse.hpp"
+#include "media/image.hpp"
 #include "store/sqlite.hpp"
+#include "synthetic/eye.hpp"
+#include "synthetic/finger.hpp"
+#include "synthetic/fundus.hpp"
 #include "synthetic/writer.hpp"
 
 namespace {
 
 using ipse::Sample;
+using ipse::synthetic::Eye;
+using ipse::synthetic::Finger;
+using ipse::synthetic::Fundus;
 using ipse::synthetic::Trace;
 using ipse::synthetic::Writer;
 
@@ -31,6 +38,12 @@ void write_samples(const std::filesystem::path& folder) {
   }
   write("forger", alice.forge(1));
   write("stranger", Writer(stranger_seed).sign(1));
+
+  for (const auto& [name, finger, attempt] :
+       {std::tuple{"thumb-1", 1, 1}, {"thumb-2", 1, 2}, {"index-1", 2, 1}}) {
+    ipse::write_file(folder / std::format("{}.png", name),
+                     ipse::png_file(Finger(finger).press(attempt).picture), ipse::Access::everyone);
+  }
 }
 
 Trace straight_line() {
@@ -50,45 +63,97 @@ void tamper_with(const std::filesystem::path& store) {
   database.run("UPDATE people SET record = ?", ipse::ByteView(record));
 }
 
-/// Prints the answer, and says whether it begins with `expected`.
-bool attempt(ipse::Authenticator& auth, std::string_view story, const Trace& signature,
-             std::string_view expected) {
-  std::string answer;
-  try {
-    const ipse::Decision decision = auth.verify("alice", {Sample::signature_pen(signature)});
-    answer = to_string(decision.outcome);
-    for (const ipse::Reason& reason : decision.reasons) {
-      answer += ": " + reason.message;
+/// Prints each step, and remembers whether every answer was the one announced.
+class Demo {
+ public:
+  void enrol(const char* person, std::string_view story, const std::vector<Sample>& samples) {
+    person_ = person;
+    const ipse::Enrolment enrolment = auth_.enrol(person_, samples);
+    std::println("\n{}\n    {}", story,
+                 enrolment.enrolled() ? "enrolled: one encrypted, signed record" : "not enrolled");
+    if (!enrolment.person) return;
+    for (const ipse::EnrolledTrait& one : enrolment.person->traits) {
+      if (one.instances > 1)
+        std::println("    {}: {} different ones were found", one.trait, one.instances);
     }
-  } catch (const ipse::Error& error) {
-    answer = std::format("error: {}", error.what());
   }
-  std::println("{}\n    {}", story, answer);
-  return answer.starts_with(expected);
+
+  /// As the person who enrolled last.
+  void verify(std::string_view story, const std::vector<Sample>& samples,
+              std::string_view expected) {
+    std::string answer;
+    try {
+      const ipse::Decision decision = auth_.verify(person_, samples);
+      answer = to_string(decision.outcome);
+      for (const ipse::Reason& reason : decision.reasons) {
+        answer += ": " + reason.message;
+      }
+    } catch (const ipse::Error& error) {
+      answer = std::format("error: {}", error.what());
+    }
+    std::println("{}\n    {}", story, answer);
+    all_right_ = all_right_ && answer.starts_with(expected);
+  }
+
+  [[nodiscard]] std::filesystem::path store() const { return folder_.path() / "people.db"; }
+  [[nodiscard]] bool all_right() const { return all_right_; }
+
+ private:
+  ipse::ScratchFolder folder_;
+  ipse::Authenticator auth_{{.store = store(), .keys = folder_.path() / "keys"}};
+  std::string person_;
+  bool all_right_ = true;
+};
+
+void show_signatures(Demo& demo) {
+  const Writer alice(alice_seed);
+  const auto pen = [](const Trace& trace) { return Sample::signature_pen(trace); };
+  demo.enrol("alice", "Alice enrols with three signatures",
+             {pen(alice.sign(1)), pen(alice.sign(2)), pen(alice.sign(3))});
+  demo.verify("Alice signs again", {pen(alice.sign(4))}, "accept");
+  demo.verify("A stranger signs as Alice", {pen(Writer(stranger_seed).sign(1))}, "reject");
+  demo.verify("A forger copies her signature", {pen(alice.forge(1))}, "reject");
+  demo.verify("Someone draws a line", {pen(straight_line())}, "retry");
+  tamper_with(demo.store());
+  demo.verify("One bit of her record is changed, and Alice signs", {pen(alice.sign(4))}, "error");
+}
+
+void show_fingers(Demo& demo) {
+  const Finger thumb(1);
+  const Finger index(2);
+  const auto print = [](const cv::Mat& picture) { return ipse::sample_of("fingerprint", picture); };
+  demo.enrol("bob", "Bob enrols two fingers, twice each, without saying which is which",
+             {print(thumb.press(1).picture), print(index.press(1).picture),
+              print(thumb.press(2).picture), print(index.press(2).picture)});
+  cv::Mat upside_down;
+  cv::flip(index.press(3).picture, upside_down, -1);
+  demo.verify("Bob gives one of them, upside down", {print(upside_down)}, "accept");
+  demo.verify("A stranger gives a finger", {print(Finger(3).press(1).picture)}, "reject");
+  demo.verify("Someone shows the scanner an eye", {print(Eye(1).shoot(1).picture)}, "retry");
+}
+
+void show_eyes(Demo& demo) {
+  const auto iris = [](int eye, int attempt) {
+    return ipse::sample_of("iris", Eye(eye).shoot(attempt).picture);
+  };
+  const auto retina = [](int eye, int attempt) {
+    return ipse::sample_of("retina", Fundus(eye).shoot(attempt));
+  };
+  demo.enrol("carol", "Carol enrols both irises and a retina",
+             {iris(1, 1), iris(2, 1), retina(1, 1)});
+  demo.verify("Carol looks into both cameras", {iris(2, 2), retina(1, 2)}, "accept");
+  demo.verify("A stranger has a picture of her iris, but not of her retina",
+              {iris(2, 3), retina(3, 1)}, "reject");
 }
 
 bool run_demo() {
-  const ipse::ScratchFolder folder;
-  const std::filesystem::path store = folder.path() / "people.db";
-  ipse::Authenticator auth{{.store = store, .keys = folder.path() / "keys"}};
-  const Writer alice(alice_seed);
-  std::println("Ipse {}, on generated writers, at a false match rate of 1 in 10,000\n",
+  std::println("Ipse {}, on generated people, at a false match rate of 1 in 10,000",
                ipse::version());
-
-  const ipse::Enrolment enrolment = auth.enrol(
-      "alice", {Sample::signature_pen(alice.sign(1)), Sample::signature_pen(alice.sign(2)),
-                Sample::signature_pen(alice.sign(3))});
-  std::println("Alice enrols with three signatures\n    {}",
-               enrolment.enrolled() ? "enrolled: one encrypted, signed record" : "not enrolled");
-
-  bool right = attempt(auth, "Alice signs again", alice.sign(4), "accept");
-  right &= attempt(auth, "A stranger signs as Alice", Writer(stranger_seed).sign(1), "reject");
-  right &= attempt(auth, "A forger copies her signature", alice.forge(1), "reject");
-  right &= attempt(auth, "Someone draws a line", straight_line(), "retry");
-  tamper_with(store);
-  right &=
-      attempt(auth, "One bit of her record is changed, and Alice signs", alice.sign(4), "error");
-  return right;
+  Demo demo;
+  show_signatures(demo);
+  show_fingers(demo);
+  show_eyes(demo);
+  return demo.all_right();
 }
 
 }  // namespace
