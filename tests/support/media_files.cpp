@@ -9,6 +9,8 @@
 #include "core/files.hpp"
 #include "core/scratch_folder.hpp"
 
+#include "media/image.hpp"
+
 namespace ipse::test {
 
 Bytes image_file(const std::string& extension, const cv::Mat& image) {
@@ -37,7 +39,7 @@ Bytes oriented_file(const std::string& extension, const cv::Mat& upright, int or
 }
 
 Sample face_in_memory(const cv::Mat& bgr) {
-  return Sample::face({{bgr.data, bgr.total() * 3}, bgr.cols, bgr.rows, PixelFormat::bgr});
+  return sample_of("face", bgr);
 }
 
 Bytes audio_file(int format, std::span<const float> interleaved, int rate, int channels) {

@@ -16,7 +16,6 @@ Bytes image_file(const std::string& extension, const cv::Mat& image);
 /// A file that shows `upright`, stored turned and marked with that EXIF orientation.
 Bytes oriented_file(const std::string& extension, const cv::Mat& upright, int orientation);
 
-/// `bgr` must be continuous.
 Sample face_in_memory(const cv::Mat& bgr);
 
 /// `format` is libsndfile's.

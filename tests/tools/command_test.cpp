@@ -55,6 +55,41 @@ TEST_F(CommandLine, TheExitStatusIsTheAnswer) {
   EXPECT_TRUE(fs::exists(folder_.path() / ".config/ipse/keys/signing.pem"));
 }
 
+TEST_F(CommandLine, EnrollingSaysHowManyFingersItFound) {
+  EXPECT_EQ(sh("ipse enrol bob --fingerprint thumb-1.png index-1.png --dpi 500").out,
+            "enrolled bob: fingerprint (2 of 2 fingers)\nverify needs: --fingerprint\n");
+  EXPECT_EQ(answer("ipse list --json")["people"][0]["traits"][0]["instances"], 2);
+  EXPECT_EQ(sh("ipse verify bob --fingerprint - < thumb-2.png").out, "accept\n");
+  EXPECT_EQ(sh("ipse verify bob --fingerprint thumb-2.png --dpi 1000").status, 3);
+  EXPECT_THAT(sh("ipse verify bob --fingerprint thumb-2.png --dpi 72").err, HasSubstr("72 dpi"));
+}
+
+TEST_F(CommandLine, PlainFingerprintsAreRecordsWhichVerifyOnlyByOption) {
+  ASSERT_EQ(sh("ipse encode fingerprint thumb-1.png --plain -o 1.iso && "
+               "ipse encode fingerprint thumb-2.png --plain --format ansi > 2.ansi && "
+               "ipse enrol bob --fingerprint <(cat 1.iso)")
+                .status,
+            0);
+  EXPECT_EQ(sh("ipse compare fingerprint 1.iso 2.ansi").status, 0);
+  EXPECT_EQ(sh("ipse verify bob --fingerprint 2.ansi").status, 3);
+  EXPECT_EQ(sh("ipse verify bob --fingerprint 2.ansi --allow-records").status, 0);
+  EXPECT_THAT(sh("ipse encode fingerprint 1.iso --plain --format csv").out,
+              testing::MatchesRegex("[0-9.,e-]+\n"));
+  EXPECT_THAT(sh("ipse encode signature-pen alice-1.csv --plain --format iso").err,
+              HasSubstr("no record format"));
+}
+
+TEST_F(CommandLine, InspectDrawsPrivatelyAndNeverOverTheSample) {
+  EXPECT_EQ(sh("cat thumb-1.png | ipse inspect fingerprint - --picture found.png >/dev/null && "
+               "stat -c %a found.png && head -c 4 found.png | tail -c 3")
+                .out,
+            "600\nPNG");
+  EXPECT_THAT(sh("ipse inspect fingerprint thumb-1.png --picture ./thumb-1.png").err,
+              HasSubstr("would be overwritten"));
+  EXPECT_THAT(sh("ipse inspect signature-pen alice-1.csv --picture out.png").err,
+              HasSubstr("no picture to draw"));
+}
+
 TEST_F(CommandLine, ScoresAppearOnlyWithExplain) {
   enrol_alice();
   EXPECT_EQ(
