@@ -1,4 +1,4 @@
-# The linters. ./run lint installs them in .deps/lint.
+# The linters, and Clang for the fuzzer. ./run lint installs them in .deps/lint.
 name: ipse-lint
 channels:
   - conda-forge

@@ -22,3 +22,10 @@ target_link_libraries(export-campplus PRIVATE ipse_objects)
 
 add_executable(ipse-benchmark benchmark/benchmark.cpp)
 target_link_libraries(ipse-benchmark PRIVATE ipse::ipse)
+
+# ./run fuzz builds the fuzzer with Clang. It is here too so that it is always compiled and linted.
+add_library(ipse_fuzzer OBJECT fuzz/parsers.cpp)
+target_link_libraries(ipse_fuzzer PRIVATE ipse_objects)
+add_executable(ipse-fuzz-seeds fuzz/seeds.cpp support/finger_files.cpp support/media_files.cpp)
+target_include_directories(ipse-fuzz-seeds PRIVATE .)
+target_link_libraries(ipse-fuzz-seeds PRIVATE ipse_objects)

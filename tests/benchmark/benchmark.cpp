@@ -1,10 +1,15 @@
 // Times one library call on each of some files, on one thread, and prints the mean milliseconds.
 //   ipse-benchmark verify TRAIT REFERENCES FILE...   from file to decision, store included
 //   ipse-benchmark pcm FILE...                       from raw 16 kHz floats to a voice template
+//   ipse-benchmark encode TRAIT FILE...              from file to template
+//   ipse-benchmark compare TRAIT FILE...             from two templates to their evidence
+//   ipse-benchmark pairs TRAIT FOLDER                one trial of `evaluate`
 // The first REFERENCES files are enrolled.
 
 #include <chrono>
 #include <cstring>
+#include <filesystem>
+#include <fstream>
 #include <functional>
 #include <iostream>
 #include <span>
@@ -13,17 +18,19 @@
 
 namespace {
 
+using Clock = std::chrono::steady_clock;
+using Milliseconds = std::chrono::duration<double, std::milli>;
 using Files = std::span<const std::string>;
 using Work = std::function<void(const std::string&)>;
 
 double mean_milliseconds(Files files, const Work& timed, const Work& untimed) {
-  std::chrono::duration<double, std::milli> total{};
+  Milliseconds total{};
   timed(files.front());  // Loads the models.
   for (const std::string& file : files) {
     untimed(file);
-    const auto start = std::chrono::steady_clock::now();
+    const auto start = Clock::now();
     timed(file);
-    total += std::chrono::steady_clock::now() - start;
+    total += Clock::now() - start;
   }
   return total.count() / static_cast<double>(files.size());
 }
@@ -60,18 +67,68 @@ double time_speech(Files files) {
       load);
 }
 
+double time_encoding(const std::string& trait, Files files) {
+  const ipse::Encoder encoder;
+  return mean_milliseconds(
+      files,
+      [&](const auto& file) { std::ignore = encoder.encode(ipse::Sample::from_file(trait, file)); },
+      [](const auto&) {});
+}
+
+double time_comparing(const std::string& trait, Files files) {
+  const ipse::Encoder encoder;
+  std::vector<ipse::Template> templates;
+  for (const std::string& file : files) {
+    if (auto one = encoder.encode(ipse::Sample::from_file(trait, file)).result)
+      templates.push_back(*one);
+  }
+  const auto start = Clock::now();
+  for (const ipse::Template& reference : templates) {
+    for (const ipse::Template& probe : templates) {
+      std::ignore = encoder.compare({&reference, 1}, {&probe, 1});
+    }
+  }
+  return Milliseconds(Clock::now() - start).count() /
+         static_cast<double>(templates.size() * templates.size());
+}
+
+/// All that follows encoding, preparing each template included.
+double time_trials(const std::string& trait, const std::filesystem::path& folder) {
+  const std::filesystem::path manifest = folder.string() + ".csv";
+  {
+    std::ofstream file(manifest);
+    file << "path,subject\n";
+    for (const auto& sample : std::filesystem::directory_iterator(folder)) {
+      file << sample.path() << ',' << sample.path().stem() << '\n';
+    }
+  }
+  Clock::time_point encoded;
+  const auto note = [&](std::string_view task, std::uint64_t, std::uint64_t) {
+    if (task == "encoding") encoded = Clock::now();
+  };
+  const ipse::Report report =
+      ipse::evaluate({manifest, trait}, {}, {.threads = 1, .progress = note});
+  return Milliseconds(Clock::now() - encoded).count() /
+         static_cast<double>(report.figures.at(0).impostor_trials);
+}
+
+double time_job(Files words) {
+  if (words.size() < 2) throw std::runtime_error("too few arguments");
+  if (words[0] == "pcm") return time_speech(words.subspan(1));
+  if (words.size() < 3) throw std::runtime_error("too few files");
+  if (words[0] == "encode") return time_encoding(words[1], words.subspan(2));
+  if (words[0] == "compare") return time_comparing(words[1], words.subspan(2));
+  if (words[0] == "pairs") return time_trials(words[1], words[2]);
+  const std::size_t references = std::stoul(words[2]);
+  const Files files = words.subspan(3);
+  if (references == 0 || files.size() <= references) throw std::runtime_error("too few files");
+  return time_verifying(words[1], files.first(references), files.subspan(references));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
-  const std::vector<std::string> words(argv + 1, argv + argc);
-  if (words.size() > 1 && words[0] == "pcm") {
-    std::cout << time_speech(Files(words).subspan(1)) << '\n';
-    return 0;
-  }
-  const std::size_t references = std::stoul(words.at(2));
-  if (references == 0 || words.size() <= 3 + references) throw std::runtime_error("too few files");
-  const Files files = Files(words).subspan(3);
-  std::cout << time_verifying(words[1], files.first(references), files.subspan(references)) << '\n';
+  std::cout << time_job(std::vector<std::string>(argv + 1, argv + argc)) << '\n';
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "ipse-benchmark: " << error.what() << '\n';

@@ -1,52 +1,28 @@
-"""Times Ipse beside OpenCV, dlib and sherpa-onnx, on one thread, in one run.
+"""Times Ipse beside OpenCV, dlib, sherpa-onnx, NBIS and USIT, on one thread, in one run.
 
-Usage: beside_peers.py BUILD_FOLDER DATA_FOLDER
+Usage: beside_peers.py BUILD_FOLDER DATA_FOLDER [JOB...]
 
 The peers' libraries are called from Python, and their times leave out starting it. Each figure
 is the best of three rounds.
 """
 
-import csv
 import importlib.util
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import cv2
 import dlib
 import numpy as np
 import sherpa_onnx
 import soundfile
+from beside_programs import FingersAndEyes
+from timing import Bench, mean_ms, report, test_files
 
-ROUNDS = 3
 RATE = 16_000
-
-
-def mean_ms(work: Callable[[Any], object], items: Sequence[Any]) -> float:
-    work(items[0])
-    start = time.perf_counter()
-    for item in items:
-        work(item)
-    return 1000 * (time.perf_counter() - start) / len(items)
-
-
-def report(job: str, unit: str, timers: dict[str, Callable[[], float]], per: float = 1) -> None:
-    """Takes turns, so that a busy moment does not fall on one system alone."""
-    rounds = [{name: timer() for name, timer in timers.items()} for _ in range(ROUNDS)]
-    best = (f"{name} {min(one[name] for one in rounds) / per:.2f}" for name in timers)
-    print(f"{job}, {unit}: {'; '.join(best)}", flush=True)
-
-
-def test_files(folder: Path, modality: str) -> list[Path]:
-    with open(folder / "manifest.csv", newline="", encoding="utf-8") as manifest:
-        rows = [row for row in csv.DictReader(manifest) if row["split"] == "test"]
-    return [folder / row["path"] for row in rows if row["modality"] == modality]
 
 
 class OpenCv:
@@ -102,25 +78,7 @@ class Sherpa:
         return self.from_memory(soundfile.read(file, dtype="float32")[0])
 
 
-class Bench:
-    def __init__(self, build: Path, data: Path, scratch: Path) -> None:
-        self.build, self.data, self.scratch = build, data, scratch
-        self.models = build / "test-models"
-        os.environ.update(
-            IPSE_MODELS=str(self.models),
-            IPSE_STORE=str(scratch / "people.db"),
-            IPSE_KEYS=str(scratch / "keys"),
-        )
-
-    def library(self, *words: object) -> float:
-        command = [f"{self.build}/bin/ipse-benchmark", *map(str, words)]
-        return float(subprocess.check_output(command))
-
-    def command(self, *words: object) -> float:
-        start = time.perf_counter()
-        subprocess.run([self.build / "bin/ipse", *map(str, words)], check=True, capture_output=True)
-        return 1000 * (time.perf_counter() - start)
-
+class FaceAndVoice(Bench):
     def large_photos(self, portraits: Sequence[Path], width: int) -> list[Path]:
         """Enlarged, with a sensor's noise, so that the files are as heavy as a camera's."""
         files = [self.scratch / f"{width}-{number}.jpg" for number in range(len(portraits))]
@@ -191,14 +149,27 @@ class Bench:
 
 
 def main() -> None:
-    if len(sys.argv) != 3:
-        sys.exit("usage: ./run benchmark DATA_FOLDER")
+    usage = (
+        "usage: ./run benchmark DATA_FOLDER [face|voice|pen|commands|fingerprint|iris|retina]..."
+    )
+    if len(sys.argv) < 3:
+        sys.exit(usage)
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Bench(Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch))
-        bench.faces()
-        bench.voices()
-        bench.pen()
-        bench.commands()
+        folders = Path(sys.argv[1]), Path(sys.argv[2]), Path(scratch)
+        networks, pictures = FaceAndVoice(*folders), FingersAndEyes(*folders)
+        jobs = {
+            "face": networks.faces,
+            "voice": networks.voices,
+            "pen": networks.pen,
+            "commands": networks.commands,
+            "fingerprint": pictures.fingerprints,
+            "iris": pictures.irises,
+            "retina": pictures.retinas,
+        }
+        if not set(sys.argv[3:]) <= jobs.keys():
+            sys.exit(usage)
+        for job in sys.argv[3:] or jobs:
+            jobs[job]()
 
 
 if __name__ == "__main__":

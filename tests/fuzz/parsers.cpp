@@ -1,0 +1,75 @@
+// libFuzzer's entry. Every parser that Ipse has of its own gets the bytes, and what parses is
+// matched with itself. An `Error` is a right answer; anything else thrown is a finding.
+
+#include <cmath>
+#include <cstdlib>
+
+#include "core/table.hpp"
+#include "media/image_header.hpp"
+#include "media/pen_trace.hpp"
+#include "media/wsq/wsq.hpp"
+#include "modalities/fingerprint/matching.hpp"
+#include "modalities/fingerprint/records.hpp"
+#include "modalities/iris/matching.hpp"
+#include "modalities/retina/registration.hpp"
+
+namespace {
+
+using namespace ipse;
+
+template <class Prepared>
+void match_with_itself(const Prepared& prepared) {
+  if (!std::isfinite(match(prepared, prepared))) std::abort();
+}
+
+void picture(ByteView bytes) {
+  exif_orientation(bytes);
+  const ImageHeader header = read_image_header(bytes);
+  const bool quick = header.format == ImageFormat::wsq && header.width * header.height < 40'000;
+  if (quick && std::ssize(wsq::decode(bytes)) != header.width * header.height) std::abort();
+}
+
+void record(ByteView bytes) {
+  if (!fingerprint::is_record(bytes)) return;
+  const fingerprint::Print print = fingerprint::read_record(bytes, {}).front();
+  try {
+    // What was read must also be fit to store, and to write out.
+    match_with_itself(fingerprint::Layout(fingerprint::Print::from_bytes(print.to_bytes()), 1));
+    fingerprint::read_record(write_record(print, fingerprint::Standard::ansi), {});
+  } catch (const Error&) {
+    std::abort();
+  }
+}
+
+void fingerprint_template(ByteView bytes) {
+  match_with_itself(fingerprint::Layout(fingerprint::Print::from_bytes(bytes), 1));
+}
+
+void iris_template(ByteView bytes) {
+  match_with_itself(iris::Turnable(iris::Code::from_bytes(bytes)));
+}
+
+void retina_template(ByteView bytes) {
+  // Any bytes are one, and matching is slow, so only some are tried.
+  if (bytes.size() % 64 == 0) match_with_itself(retina::Chart(retina::Vessels::from_bytes(bytes)));
+}
+
+void text(ByteView bytes) {
+  Table::parse(plain_text(as_text(bytes)), {{"path"}, {"subject"}});
+  decode_pen_trace(Sample::from_bytes("signature-pen", bytes));
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  for (const auto parse :
+       {picture, record, fingerprint_template, iris_template, retina_template, text}) {
+    try {
+      parse({data, size});
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return 0;
+}
