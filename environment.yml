@@ -14,6 +14,8 @@ dependencies:
   - fftw=3.3.11
   - gmock=1.17.0
   - gtest=1.17.0
+  # OpenCV needs a BLAS but Ipse never calls it, and OpenBLAS starts spinning threads on loading.
+  - libblas=*=*netlib
   - libcurl=8.23.0
   - libonnx=1.22.0
   - libopencv=5.0.0
