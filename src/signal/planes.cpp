@@ -53,20 +53,6 @@ Plane square_root(const Plane& plane) {
   return root;
 }
 
-float value_at(const Plane& plane, Point place) {
-  const float x = std::clamp(place.real(), 0.0F, static_cast<float>(plane.cols - 1));
-  const float y = std::clamp(place.imag(), 0.0F, static_cast<float>(plane.rows - 1));
-  const auto left = static_cast<int>(x);
-  const auto top = static_cast<int>(y);
-  const int right = std::min(left + 1, plane.cols - 1);
-  const auto along = [&](const float* row) {
-    return row[left] + (x - static_cast<float>(left)) * (row[right] - row[left]);
-  };
-  const float above = along(plane[top]);
-  const float below = along(plane[std::min(top + 1, plane.rows - 1)]);
-  return above + (y - static_cast<float>(top)) * (below - above);
-}
-
 float quantile_of(const Plane& plane, double share) {
   const Plane whole = plane.isContinuous() ? plane : plane.clone();
   return quantile(std::span(whole[0], whole.total()), share);

@@ -56,8 +56,45 @@ Plane resized(const Plane& plane, cv::Size size);
 
 Plane square_root(const Plane& plane);
 
-/// Bilinear. Beyond the edge, the edge's value.
-float value_at(const Plane& plane, Point place);
+/// Reads a plane of at least 2 by 2 between its pixels. Beyond the edge it gives the edge's value.
+class Bilinear {
+ public:
+  explicit Bilinear(const Plane& plane)
+      : values_(plane[0]),
+        stride_(static_cast<int>(plane.step1())),
+        last_(point({plane.cols - 1, plane.rows - 1})) {}
+
+  float operator()(Point place) const {
+    // Just short of the last pixel, so that the next one exists.
+    const auto within = [](float value, float last) {
+      const float low = value > 0 ? value : 0;
+      return low < last - 0.001F ? low : last - 0.001F;
+    };
+    const float x = within(place.real(), last_.real());
+    const float y = within(place.imag(), last_.imag());
+    const auto left = static_cast<int>(x);
+    const auto top = static_cast<int>(y);
+    const auto along = [&](int at) {
+      return values_[at] + (x - static_cast<float>(left)) * (values_[at + 1] - values_[at]);
+    };
+    const float above = along(top * stride_ + left);
+    return above + (y - static_cast<float>(top)) * (along((top + 1) * stride_ + left) - above);
+  }
+
+  [[nodiscard]] bool covers(Point place) const {
+    return std::abs(2 * place.real() - last_.real()) <= last_.real() + 1 &&
+           std::abs(2 * place.imag() - last_.imag()) <= last_.imag() + 1;
+  }
+
+ private:
+  const float* values_;
+  int stride_;
+  Point last_;
+};
+
+inline float value_at(const Plane& plane, Point place) {
+  return Bilinear(plane)(place);
+}
 
 float quantile_of(const Plane& plane, double share);
 

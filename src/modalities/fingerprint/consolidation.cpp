@@ -41,12 +41,17 @@ std::vector<Pair> candidates(const Layout& a, const Layout& b, const Plane& simi
     }
     row_best[row] = best;
   }
+  std::array<float, most_minutiae> roots{};
+  std::ranges::transform(b.qualities, roots.begin(),
+                         [](float quality) { return std::sqrt(quality); });
   std::vector<float> merits(similar.total());
   for (int row = 0; row < similar.rows; ++row) {
-    for (int column = 0; column < similar.cols; ++column) {
-      const float lead = similar(row, column) - (row_best[row] + column_best[column]) / 2;
-      const float quality = std::sqrt(a.qualities[row] * b.qualities[column]);
-      merits[row * similar.cols + column] = (similar(row, column) + lead / 2) * (1 + quality) / 2;
+    const float* values = similar[row];
+    float* merit = &merits[row * b.qualities.size()];
+    const float root = std::sqrt(a.qualities[row]);
+    for (std::size_t column = 0; column < b.qualities.size(); ++column) {
+      const float lead = values[column] - (row_best[row] + column_best[column]) / 2;
+      merit[column] = (values[column] + lead / 2) * (1 + root * roots[column]) / 2;
     }
   }
   const float bar = bar_passed_by(merits, most_candidates);
@@ -88,23 +93,19 @@ std::vector<Column> compatibilities(const Layout& a, const Layout& b, std::span<
   return table;
 }
 
-float weighted_sum(const Column& values, const Column& weights) {
-  float sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (std::size_t i = 0; i < most_candidates; ++i) {
-    sum += values[i] * weights[i];
-  }
-  return sum;
-}
-
-/// Relaxation: a pair's support is that of the pairs that agree with it.
-Column relax(std::span<const Pair> pairs, std::span<const Column> table, Column support) {
+/// Relaxation: a pair's support is that of the pairs that agree with it. The table is symmetric.
+Column relax(const Column& weights, std::span<const Column> table, Column support) {
   for (int round = 0; round < relax_rounds; ++round) {
-    Column next{};
-    for (std::size_t i = 0; i < pairs.size(); ++i) {
-      next[i] = pairs[i].weight * (own_support * support[i] + weighted_sum(table[i], support));
+    Column agreeing{};
+    for (std::size_t j = 0; j < table.size(); ++j) {
+      IPSE_IN_LANES
+      for (std::size_t i = 0; i < most_candidates; ++i) {
+        agreeing[i] += table[j][i] * support[j];
+      }
     }
-    support = next;
+    for (std::size_t i = 0; i < most_candidates; ++i) {
+      support[i] = weights[i] * (own_support * support[i] + agreeing[i]);
+    }
   }
   return support;
 }
@@ -117,7 +118,7 @@ IPSE_VECTORISED std::vector<std::vector<Pair>> consolidate(const Layout& a, cons
   const std::vector<Column> table = compatibilities(a, b, pairs);
   Column weights{};
   std::ranges::transform(pairs, weights.begin(), &Pair::weight);
-  Column support = relax(pairs, table, weights);
+  Column support = relax(weights, table, weights);
 
   std::vector<std::vector<Pair>> groups;
   while (groups.size() < groups_tried) {
@@ -127,7 +128,7 @@ IPSE_VECTORISED std::vector<std::vector<Pair>> consolidate(const Layout& a, cons
     Column near = table[seed];
     near[seed] = 1;
     std::ranges::transform(near, weights, near.begin(), std::multiplies{});
-    const Column local = relax(pairs, table, near);
+    const Column local = relax(weights, table, near);
     const float top = std::ranges::max(local);
     if (top <= 0) break;
     std::vector<Pair>& group = groups.emplace_back();

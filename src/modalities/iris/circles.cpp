@@ -20,6 +20,17 @@ constexpr std::array radii{4.2F, 5.0F, 5.8F, 6.7F, 7.7F, 8.8F};  // One octave.
 constexpr int border = 9;
 constexpr int discs_an_octave = 2;
 
+const std::array<Point, Rays::count>& directions() {
+  static const auto all = [] {
+    std::array<Point, Rays::count> ways{};
+    for (int i = 0; i < Rays::count; ++i) {
+      ways[i] = std::polar(1.0F, 2 * pi * static_cast<float>(i) / Rays::count);
+    }
+    return ways;
+  }();
+  return all;
+}
+
 /// From -1 to 1. Near 1 only where the slope is steep and runs the way of `along`.
 float edge_strength(float along, float across) {
   const float share =
@@ -48,7 +59,11 @@ IPSE_VECTORISED std::pair<Plane, Plane> roundness(const Plane& light) {
       }
     }
     for (std::size_t r = 0; r < radii.size(); ++r) {
-      sums[r] += edges(cv::Rect(pixel(radii[r] * way) + cv::Point(border, border), light.size()));
+      const cv::Point corner = pixel(radii[r] * way) + cv::Point(border, border);
+      for (int y = 0; y < light.rows; ++y) {
+        std::transform(sums[r][y], sums[r][y] + light.cols, &edges(corner.y + y, corner.x),
+                       sums[r][y], std::plus{});
+      }
     }
   }
   Plane radius(light.size(), radii[0]);
@@ -59,13 +74,48 @@ IPSE_VECTORISED std::pair<Plane, Plane> roundness(const Plane& light) {
   return {sums[0], radius};
 }
 
+IPSE_VECTORISED Plane edges_along_rays(const Plane& light, Point centre,
+                                       std::span<const float> reaches, float step) {
+  const auto steps = static_cast<int>(reaches.size());
+  Plane values(Rays::count, steps);
+  std::array<int, Rays::count> within{};  // How far each ray runs before it leaves the picture.
+  const Bilinear sample(light);
+  for (int ray = 0; ray < Rays::count; ++ray) {
+    const Point way = directions()[ray];
+    float* row = values[ray];
+    int inside = 0;
+#pragma GCC ivdep
+    for (int i = 0; i < steps; ++i) {
+      const Point place = centre + reaches[i] * way;
+      row[i] = sample(place);
+      inside += sample.covers(place) ? 1 : 0;
+    }
+    within[ray] = inside;
+  }
+  // Slopes are per this share of the radius, whatever the step.
+  constexpr float span = 0.05F;
+  Plane edges(Rays::count, steps - 2, 0.0F);
+  for (int ray = 0; ray < Rays::count; ++ray) {
+    const float* before = values[(ray + Rays::count - 1) % Rays::count];
+    const float* here = values[ray];
+    const float* after = values[(ray + 1) % Rays::count];
+    float* row = edges[ray];
+    for (int i = 0; i < within[ray] - 2; ++i) {
+      row[i] = edge_strength((here[i + 2] - here[i]) * (span / (2 * step)),
+                             (after[i + 1] - before[i + 1]) * (span / (4 * pi / Rays::count)));
+    }
+  }
+  return edges;
+}
+
 /// The best mean edge over radii, for one offset of the centre in steps. Where it darkens instead,
 /// something hides the boundary, which says nothing against it.
 IPSE_VECTORISED std::pair<float, int> best_radius(const Plane& edges, Point offset, int margin,
                                                   std::span<const float> weights) {
   std::vector<float> sums(edges.cols - 2 * margin);
+  const auto& ways = directions();
   for (int ray = 0; ray < Rays::count; ++ray) {
-    const float* row = &edges(ray, margin + cvRound(dot(offset, Rays::direction(ray))));
+    const float* row = &edges(ray, margin + cvRound(dot(offset, ways[ray])));
     const float weight = weights[ray];
     for (std::size_t i = 0; i < sums.size(); ++i) {
       sums[i] += weight * positive(row[i]);
@@ -105,39 +155,16 @@ std::vector<Circle> find_dark_discs(const Plane& light) {
 
 Rays::Rays(const Plane& light, Point centre, float from_radius, float to_radius, float step)
     : centre_(centre), from_radius_(from_radius), step_(step) {
-  const int steps = cvCeil(std::log(to_radius / from_radius) / step) + 1;
-  Plane values(count, steps + 2);
-  std::array<int, count> within{};  // How far each ray runs before it leaves the picture.
-  for (int i = 0; i < values.cols; ++i) {
-    const float reach = radius(static_cast<float>(i - 1));
-    for (int ray = 0; ray < count; ++ray) {
-      const Point place = centre + reach * direction(ray);
-      values(ray, i) = value_at(light, place);
-      if (cv::Rect({}, light.size()).contains(pixel(place))) within[ray] = i;
-    }
+  // One more at each end, for the slopes there.
+  std::vector<float> reaches(cvCeil(std::log(to_radius / from_radius) / step) + 3);
+  for (std::size_t i = 0; i < reaches.size(); ++i) {
+    reaches[i] = radius(static_cast<float>(i) - 1);
   }
-  // Slopes are per this share of the radius, whatever the step.
-  constexpr float span = 0.05F;
-  edges_ = Plane(count, steps, 0.0F);
-  for (int ray = 0; ray < count; ++ray) {
-    const float* before = values[(ray + count - 1) % count] + 1;
-    const float* after = values[(ray + 1) % count] + 1;
-    for (int i = 0; i + 1 < within[ray]; ++i) {
-      edges_(ray, i) = edge_strength((values(ray, i + 2) - values(ray, i)) * span / (2 * step),
-                                     (after[i] - before[i]) * span / (4 * pi / count));
-    }
-  }
+  edges_ = edges_along_rays(light, centre, reaches, step);
 }
 
 Point Rays::direction(int ray) {
-  static const auto directions = [] {
-    std::array<Point, count> all{};
-    for (int i = 0; i < count; ++i) {
-      all[i] = std::polar(1.0F, 2 * pi * static_cast<float>(i) / count);
-    }
-    return all;
-  }();
-  return directions[ray];
+  return directions()[ray];
 }
 
 Circle Rays::best_circle(float slack, float cost, std::span<const float> weights) const {

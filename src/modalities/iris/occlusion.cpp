@@ -1,5 +1,6 @@
 #include "modalities/iris/occlusion.hpp"
 
+#include <opencv2/geometry/2d.hpp>
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
@@ -167,14 +168,14 @@ Glints without_glints(const cv::Mat1b& grey, int width) {
   Glints glints{grey > ground + glint_rise * 255, grey.clone()};
   glints.mask &= grey > 0.75 * cv::norm(grey, cv::NORM_INF);
   // A sliver of the white of the eye is as narrow, but long.
-  cv::Mat1i labels;
-  cv::Mat1i boxes;
-  cv::Mat centres;
-  cv::connectedComponentsWithStats(glints.mask, labels, boxes, centres);
-  std::ranges::transform(labels, glints.mask.begin(), [&](int label) {
-    const int length = std::max(boxes(label, cv::CC_STAT_WIDTH), boxes(label, cv::CC_STAT_HEIGHT));
-    return label > 0 && length <= 3 * width / 2 ? 255 : 0;
+  std::vector<std::vector<cv::Point>> spots;
+  cv::findContours(glints.mask, spots, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
+  std::erase_if(spots, [&](const std::vector<cv::Point>& spot) {
+    const cv::Rect box = cv::boundingRect(spot);
+    return std::max(box.width, box.height) > 3 * width / 2;
   });
+  glints.mask = 0;
+  cv::drawContours(glints.mask, spots, -1, 255, cv::FILLED);
   cv::dilate(glints.mask, glints.mask, square(width / 8 * 2 + 1));
   ground.copyTo(glints.painted, glints.mask);
   return glints;

@@ -19,6 +19,7 @@ inline constexpr float limbus_slack = 0.09F;
 inline constexpr float limbus_offset_cost = 0.08F;
 inline constexpr float dark_weight = 0.4F;
 inline constexpr float offset_cost = 8;     // For the squared distance between the two centres.
+inline constexpr float sure_merit = 1.75F;  // No other disc is tried after an eye this clear.
 inline constexpr float narrow_ring = 0.3F;  // As a share of the iris's radius.
 inline constexpr float narrow_cost = 4;
 

@@ -104,6 +104,7 @@ Rings find_rings(const cv::Mat& grey) {
       best = rings;
       best_merit = merit;
     }
+    if (best_merit > sure_merit) break;
   }
   return {scaled(best.pupil, factor), scaled(best.limbus, factor)};
 }

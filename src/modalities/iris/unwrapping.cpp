@@ -29,17 +29,22 @@ Sheet unwrap(const Eye& eye) {
   constexpr int fineness =
       2;  // Sampled this much finer and then averaged, so that nothing aliases.
   const cv::Size size(fineness * code_columns, fineness * 2 * code_rows);
-  cv::Mat2f map(size);
+  std::vector<Point> inner(size.width);
+  std::vector<Point> across(size.width);
   for (int column = 0; column < size.width; ++column) {
     const Point way =
         std::polar(1.0F, 2 * pi * static_cast<float>(column) / static_cast<float>(size.width));
-    const Point inner = eye.pupil.at(way);
-    const Point across = eye.limbus.at(way) - inner;
-    for (int row = 0; row < size.height; ++row) {
-      const float share = (static_cast<float>(row) + 0.5F) / static_cast<float>(size.height);
-      const Point place =
-          inner + across * (inner_margin + share * (1 - inner_margin - outer_margin));
-      map(row, column) = {place.real(), place.imag()};
+    inner[column] = eye.pupil.at(way);
+    across[column] = eye.limbus.at(way) - inner[column];
+  }
+  cv::Mat2f map(size);
+  for (int row = 0; row < size.height; ++row) {
+    const float share = (static_cast<float>(row) + 0.5F) / static_cast<float>(size.height);
+    const float depth = inner_margin + share * (1 - inner_margin - outer_margin);
+    cv::Vec2f* places = map[row];
+    for (int column = 0; column < size.width; ++column) {
+      const Point place = inner[column] + depth * across[column];
+      places[column] = {place.real(), place.imag()};
     }
   }
   Plane light;
