@@ -28,6 +28,11 @@ double difference(const cv::Mat& a, const cv::Mat& b) {
                               : 255;
 }
 
+double dpi_after_patching(Bytes file, std::ptrdiff_t at, const Bytes& patch) {
+  std::ranges::copy(patch, file.begin() + at);
+  return read_image_header(file).dpi;
+}
+
 TEST(Picture, EveryFormatGivesTheSamePicture) {
   for (const char* format : formats) {
     const Bytes file = image_file(format, gradient());
@@ -35,6 +40,33 @@ TEST(Picture, EveryFormatGivesTheSamePicture) {
     EXPECT_EQ(read_image_header(file).width, 60) << format;
     EXPECT_EQ(read_image_header(file).height, 40) << format;
   }
+}
+
+TEST(Picture, AJpegStatesItsResolutionInInchesOrCentimetres) {
+  const Bytes file = image_file(".jpg", gradient());
+  constexpr int unit = 13;  // In the JFIF segment; the two densities follow.
+  EXPECT_EQ(dpi_after_patching(file, unit, {1, 0x01, 0xF4, 0x01, 0xF4}), 500);
+  EXPECT_DOUBLE_EQ(dpi_after_patching(file, unit, {2, 0, 200, 0, 200}), 508);
+  EXPECT_EQ(dpi_after_patching(file, unit, {0, 0x01, 0xF4, 0x01, 0xF4}), 0);
+}
+
+TEST(Picture, APngStatesItsResolutionOnlyInMetres) {
+  Bytes file = image_file(".png", gradient());
+  EXPECT_EQ(read_image_header(file).dpi, 0);
+
+  // 20,000 pixels a unit, each way. The header's reader does not look at the checksum.
+  const Bytes chunk = {0, 0, 0, 9, 'p', 'H', 'Y', 's', 0, 0, 78, 32, 0, 0, 78, 32, 0, 0, 0, 0, 0};
+  constexpr int second_chunk = 33;
+  file.insert_range(file.begin() + second_chunk, chunk);
+  EXPECT_EQ(read_image_header(file).dpi, 0);
+  EXPECT_DOUBLE_EQ(dpi_after_patching(file, second_chunk + 16, {1}), 508);
+}
+
+TEST(Picture, ABmpStatesItsResolutionInMetres) {
+  const Bytes file = image_file(".bmp", gradient());
+  constexpr int densities = 38;
+  EXPECT_DOUBLE_EQ(dpi_after_patching(file, densities, {32, 78, 0, 0, 32, 78, 0, 0}), 508);
+  EXPECT_EQ(dpi_after_patching(file, densities, Bytes(8)), 0);
 }
 
 TEST(Picture, EveryExifOrientationComesOutUpright) {
