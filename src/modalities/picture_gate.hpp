@@ -21,8 +21,9 @@ inline Gated<void> check_picture(const cv::Mat& image, int least_side) {
   double darkest = 0;
   double brightest = 0;
   cv::minMaxLoc(image.reshape(1), &darkest, &brightest);
-  if (brightest - darkest < least_range)
+  if (brightest - darkest < least_range) {
     return std::unexpected(Refusal{"blank", "the picture is blank"});
+  }
   return {};
 }
 

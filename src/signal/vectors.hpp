@@ -17,6 +17,13 @@
 /// Before a short loop, which would otherwise be unrolled before the vectoriser sees it.
 #define IPSE_IN_LANES _Pragma("GCC unroll 1")
 
+/// Before a loop in which no round reads what another writes.
+#ifdef __clang__
+#define IPSE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define IPSE_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 namespace ipse {
 
 /// As many floats as the widest vector holds.

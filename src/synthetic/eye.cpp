@@ -77,8 +77,9 @@ EyeShot Eye::shoot(std::uint64_t attempt, Light light, float opening) const {
                                         cv::Scalar::all(105), cv::Scalar::all(18)};
 
   const auto colour_at = [&](Point place) -> cv::Scalar {
-    if (place.imag() < lids.upper(place.real()) || place.imag() > lids.lower(place.real()))
+    if (place.imag() < lids.upper(place.real()) || place.imag() > lids.lower(place.real())) {
       return palette.skin;
+    }
     const float from_pupil = std::sqrt(squared(place - shot.pupil_centre)) - shot.pupil_radius;
     const float to_limbus = shot.iris_radius - std::sqrt(squared(place - shot.iris_centre));
     if (from_pupil < 0) return palette.pupil;

@@ -79,8 +79,9 @@ double time_comparing(const std::string& trait, Files files) {
   const ipse::Encoder encoder;
   std::vector<ipse::Template> templates;
   for (const std::string& file : files) {
-    if (auto one = encoder.encode(ipse::Sample::from_file(trait, file)).result)
+    if (auto one = encoder.encode(ipse::Sample::from_file(trait, file)).result) {
       templates.push_back(*one);
+    }
   }
   const auto start = Clock::now();
   for (const ipse::Template& reference : templates) {

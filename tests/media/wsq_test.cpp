@@ -42,7 +42,7 @@ TEST(Wsq, AFlatPictureOfAnySizeStaysFlatWithFiltersOfEitherParity) {
 
 TEST(Wsq, SubbandsTileAllButTheFinestQuarter) {
   for (const cv::Size size : {cv::Size(375, 526), {64, 64}, {33, 95}}) {
-    cv::Mat1b uses(size, 0);
+    const cv::Mat1b uses(size, 0);
     const std::vector<wsq::Subband> bands = wsq::subbands(size.width, size.height);
     for (const auto& [x, y, width, height] : bands) {
       if (width * height > 0) uses(cv::Rect(x, y, width, height)) += 1;

@@ -100,7 +100,7 @@ TEST_F(Fingerprint, AnUnknownScaleStillMatches) {
 }
 
 TEST_F(Fingerprint, ASmallPrintIsFoundOnALargePage) {
-  cv::Mat page(3000, 2400, CV_8U, 240);
+  const cv::Mat page(3000, 2400, CV_8U, 240);
   print_picture(3, 2).copyTo(page(cv::Rect(1800, 300, 320, 400)));
   EXPECT_TRUE(accepts(print(3, 1), untagged(page)));
 }
@@ -119,7 +119,7 @@ TEST_F(Fingerprint, EveryLosslessFormatGivesOneTemplate) {
 }
 
 TEST_F(Fingerprint, PlainStripesAreRefusedAndAddNothingToAFewMinutiae) {
-  cv::Mat1b stripes(400, 400);
+  const cv::Mat1b stripes(400, 400);
   for (int y = 0; y < stripes.rows; ++y) {
     stripes.row(y) = cv::saturate_cast<uchar>(128 + 100 * std::sin(y * 0.68));
   }

@@ -73,8 +73,9 @@ class Demo {
                  enrolment.enrolled() ? "enrolled: one encrypted, signed record" : "not enrolled");
     if (!enrolment.person) return;
     for (const ipse::EnrolledTrait& one : enrolment.person->traits) {
-      if (one.instances > 1)
+      if (one.instances > 1) {
         std::println("    {}: {} different ones were found", one.trait, one.instances);
+      }
     }
   }
 

@@ -40,8 +40,9 @@ class Parser {
     if (request_.protocol.scores == "-") {
       refuse("--scores needs a file; the report goes to standard output");
     }
-    if (request_.picture == "-")
+    if (request_.picture == "-") {
       refuse("--picture needs a file; the findings go to standard output");
+    }
     collect_samples();
     return std::move(request_);
   }

@@ -51,6 +51,11 @@ std::vector<Node> nodes(int width, int height) {
   return visited;
 }
 
+/// One of an analysis filter's taps, with their signs alternating.
+float synthesis_tap(const Filter& analysis, int tap) {
+  return tap % 2 == analysis.length % 2 ? -analysis.half[tap] : analysis.half[tap];
+}
+
 /// Adds what one half's rows give to each row of `joined`. A half is synthesised with the other
 /// half's analysis filter, its signs alternating. Places are counted in half samples, as filters of
 /// even length are centred between two.
@@ -65,8 +70,7 @@ void add_half(const Eigen::Ref<const RowMatrix>& half, bool high, const Filter& 
     for (int offset = 1 - other.length; offset < other.length; offset += 2) {
       int place = 2 * row - offset;
       if ((place - first_place) % 4 != 0) continue;
-      const int tap = std::abs(offset) / 2;
-      float weight = (tap % 2 == static_cast<int>(even) ? 1.0F : -1.0F) * other.half[tap];
+      float weight = synthesis_tap(other, std::abs(offset) / 2);
       if (offset > 0) weight *= parity;
       while (place < left_mirror || place > right_mirror) {
         place = 2 * (place < left_mirror ? left_mirror : right_mirror) - place;

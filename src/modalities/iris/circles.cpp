@@ -84,7 +84,7 @@ IPSE_VECTORISED Plane edges_along_rays(const Plane& light, Point centre,
     const Point way = directions()[ray];
     float* row = values[ray];
     int inside = 0;
-#pragma GCC ivdep
+    IPSE_INDEPENDENT
     for (int i = 0; i < steps; ++i) {
       const Point place = centre + reaches[i] * way;
       row[i] = sample(place);

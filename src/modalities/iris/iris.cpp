@@ -26,8 +26,9 @@ class Iris : public Trait {
     const Gated<Eye> eye = find_eye(sample);
     if (!eye) return std::unexpected(eye.error());
     auto sheet = std::make_unique<Sheet>(unwrap(*eye));
-    if (const auto passed = gate(*eye, *sheet, findings); !passed)
+    if (const auto passed = gate(*eye, *sheet, findings); !passed) {
       return std::unexpected(passed.error());
+    }
     return sheet;
   }
 

@@ -125,7 +125,7 @@ IPSE_VECTORISED Parabola find_lid(const Plane& foreign, const Plane& slope, floa
   float best_merit = least_lid_merit;
   for (int tilt = -4; tilt <= 4; ++tilt) {
     for (int bend = 0; bend <= 5; ++bend) {
-      Parabola lid{0, 0.1F * static_cast<float>(tilt), 0.0033F * static_cast<float>(bend)};
+      const Parabola lid{0, 0.1F * static_cast<float>(tilt), 0.0033F * static_cast<float>(bend)};
       std::vector<float> areas(apexes);
       std::vector<float> rises(apexes);
       for (int x = 0; x < beyond.rows; ++x) {
@@ -188,7 +188,7 @@ void hide_glints(Eye& eye) {
 }
 
 void hide_lids_and_lashes(Eye& eye) {
-  Evidence evidence = gather_evidence(eye);
+  const Evidence evidence = gather_evidence(eye);
   cv::Mat1b dark = eye.light < resized(evidence.expected, eye.light.size()) - lash_drop;
   cv::dilate(dark, dark, square(3));
   float pupil_row = eye.pupil.centre.imag();

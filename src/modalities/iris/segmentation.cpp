@@ -32,8 +32,9 @@ Eye close_up(const cv::Mat& grey, const Rings& rings) {
   // Shrinking by more than half would skip pixels.
   cv::Mat source = grey;
   float step = 1;
-  for (; zoom * step < 0.6F; step *= 2) {
+  while (zoom * step < 0.6F) {
     cv::pyrDown(source, source);
+    step *= 2;
   }
   const Point corner = middle - zoom * rings.limbus.centre;
   const cv::Matx23f map(zoom * step, 0, corner.real(), 0, zoom * step, corner.imag());

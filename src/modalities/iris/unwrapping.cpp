@@ -17,7 +17,7 @@ void hide_loud_parts(Sheet& sheet) {
   const Plane loudness =
       blur_around(cv::abs(sheet.light - blur_around(sheet.light, 4, 0.5F)), 2, 1);
   std::vector<float> usual{0};
-  for (int i = 0; i < static_cast<int>(loudness.total()); i += 3) {
+  for (int i = 0; i < loudness.size().area(); i += 3) {
     if (sheet.clear(i) == 1) usual.push_back(loudness(i));
   }
   sheet.clear.setTo(0, loudness > most_loudness * quantile(usual, 0.5) + 0.01);

@@ -18,8 +18,9 @@ Gated<void> gate(const Field& field, const Vessels& vessels, Findings& findings)
   if (vessels.clear_points < fewest_clear_points) {
     return std::unexpected(Refusal{"too_few_vessels", "too few vessels show clearly"});
   }
-  if (vessels.clutter > most_clutter_a_point * vessels.clear_points)
+  if (vessels.clutter > most_clutter_a_point * vessels.clear_points) {
     return std::unexpected(no_fundus);
+  }
   return {};
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <tuple>
 
 #include "modalities/retina/parameters.hpp"
 #include "modalities/retina/voting.hpp"
@@ -35,7 +36,7 @@ class Registration {
     using Vector = Eigen::Matrix<float, 2 * terms, 1>;
     Eigen::Matrix<float, 2 * terms, 2 * terms> normal = decltype(normal)::Identity() * 0.1F;
     Vector target = Vector::Zero();
-    visit(stride, [&](const auto& values, Point normal_of_b, float off) {
+    std::ignore = visit(stride, [&](const auto& values, Point normal_of_b, float off) {
       const float weight = positive(1 - off * off / (reach * reach));
       if (weight == 0) return;
       Vector row;
@@ -74,7 +75,7 @@ class Registration {
   /// Calls `take` for each point of `a` that lands beside a vessel of `b` that runs its way, with
   /// its distance across that vessel. Gives the number that land within `b`.
   template <class Take>
-  float visit(std::size_t stride, Take take) const {
+  [[nodiscard]] float visit(std::size_t stride, Take take) const {
     const Point turn = unit(mapping_[1]);
     float overlap = 0;
     for (std::size_t i = 0; i < a_.sites().size(); i += stride) {
