@@ -23,7 +23,7 @@ cp -r "$root/data" .
 ln -s prefix/bin/ipse run
 readme_block sh "enrol alice --signature-pen" >first.sh
 IPSE_STORE=shell.db IPSE_KEYS=shell-keys bash first.sh >answers.txt || true
-[[ $(grep -E '^(accept|reject|retry)' answers.txt | xargs) == "accept reject" ]]
+[[ $(grep -E '^(accept|reject|retry)' answers.txt | xargs) == "accept reject accept reject" ]]
 
 mkdir door
 cp "$root/tests/package/CMakeLists.txt" door
