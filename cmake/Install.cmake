@@ -8,9 +8,15 @@ set_target_properties(ipse PROPERTIES INSTALL_RPATH "$ORIGIN/ipse")
 
 install(TARGETS ipse EXPORT ipse RUNTIME_DEPENDENCY_SET needed)
 install(TARGETS ipse_command)
+if(IPSE_WITH_TRAINING)
+  # Only when asked for, as it goes on using the LibTorch that it was built with.
+  set_target_properties(ipse-train PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS ipse-train COMPONENT training EXCLUDE_FROM_ALL)
+endif()
 install(DIRECTORY include/ipse TYPE INCLUDE)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES models/networks/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/models/networks)
 
 if(IPSE_BUNDLE_DEPENDENCIES)
   # Then the installed package outlives this checkout. Only the system's own libraries stay out.

@@ -1,20 +1,15 @@
-set(shipped_files catalogue.json default.json)
-list(TRANSFORM shipped_files PREPEND ${PROJECT_SOURCE_DIR}/models/)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped_files})
-file(READ ${PROJECT_SOURCE_DIR}/models/catalogue.json catalogue)
-file(READ ${PROJECT_SOURCE_DIR}/models/default.json default_pack)
-configure_file(pack/shipped.cpp.in shipped.cpp @ONLY)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp PROPERTIES
-  COMPILE_OPTIONS -Wno-overlength-strings)
+include(${PROJECT_SOURCE_DIR}/cmake/Shipped.cmake)
+write_shipped_source(shipped.cpp)
 
 # Under a sanitizer protobuf's headers no longer agree with its prebuilt library.
 set_source_files_properties(inference/onnx_format.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/training/")
 
 # These loops are written for the vectoriser, which these options free. NaN still behaves.
 set(vectorised ${sources})
-list(FILTER vectorised INCLUDE REGEX "/(fingerprint|iris|retina|wsq)/[a-z_]+\\.cpp$|/(planes|vectors)\\.cpp$")
+list(FILTER vectorised INCLUDE REGEX "/(fingerprint|iris|retina|signature_image|wsq)/[a-z_]+\\.cpp$|/(planes|vectors)\\.cpp$")
 set_source_files_properties(${vectorised} PROPERTIES
   COMPILE_OPTIONS "-O3;-fopenmp-simd;-fno-math-errno;-fno-trapping-math;-fcx-limited-range")
 
@@ -41,3 +36,7 @@ target_include_directories(ipse INTERFACE
 set_target_properties(ipse PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+if(IPSE_WITH_TRAINING)
+  add_subdirectory(training)
+endif()

@@ -1,15 +1,32 @@
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
-file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
-add_executable(ipse-tests ${test_sources})
-target_include_directories(ipse-tests PRIVATE .)
-target_compile_definitions(ipse-tests PRIVATE
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(ipse_test_support OBJECT ${support_sources})
+target_include_directories(ipse_test_support PUBLIC .)
+target_compile_definitions(ipse_test_support PUBLIC
   IPSE_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
   IPSE_COMMAND="$<TARGET_FILE:ipse_command>")
-target_link_libraries(ipse-tests PRIVATE ipse_objects GTest::gmock GTest::gtest GTest::gmock_main)
-add_dependencies(ipse-tests ipse_command)
-gtest_discover_tests(ipse-tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+target_link_libraries(ipse_test_support PUBLIC ipse_objects GTest::gmock GTest::gtest)
+
+function(add_tests program)
+  add_executable(${program} ${ARGN})
+  target_link_libraries(${program} PRIVATE ipse_test_support ipse_objects GTest::gmock_main)
+  add_dependencies(${program} ipse_command)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
+endfunction()
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+file(GLOB training_tests CONFIGURE_DEPENDS training/*_test.cpp)
+list(REMOVE_ITEM test_sources ${training_tests})
+add_tests(ipse-tests ${test_sources})
+
+# Apart, so that the other tests do not each wait for LibTorch to load.
+if(IPSE_WITH_TRAINING)
+  add_tests(ipse-training-tests ${training_tests})
+  target_link_libraries(ipse-training-tests PRIVATE ipse_training)
+  add_dependencies(ipse-training-tests ipse-train)
+endif()
 
 add_test(NAME Demo.GivesEveryAnswerItAnnounces COMMAND ipse-demo)
 add_test(NAME Package.IsFoundAndRunsOutsideTheCheckout

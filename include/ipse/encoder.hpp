@@ -59,8 +59,9 @@ class IPSE_API Encoder {
   /// as the sample.
   [[nodiscard]] SecretBytes illustrate(const Sample& sample) const;
 
-  /// Pools one person's references and the probes into one LLR. All must be of one encoder. The
-  /// references may be of several fingers or eyes, and the LLR allows for that.
+  /// Pools one person's references and the probes into one LLR. All must be of one encoder, or of
+  /// it and the one that it replaced, which then does the work. The references may be of several
+  /// fingers or eyes, and the LLR allows for that.
   [[nodiscard]] Evidence compare(std::span<const Template> references,
                                  std::span<const Template> probes) const;
 

@@ -10,7 +10,7 @@
 
 namespace ipse {
 
-/// A pretrained model of the catalogue.
+/// A pretrained model of the catalogue, or one of Ipse's own, which has no `url` and no `file`.
 struct ModelInfo {
   std::string name;
   std::string job;

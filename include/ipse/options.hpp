@@ -19,7 +19,7 @@ struct Options {
   std::filesystem::path store{};   ///< `IPSE_STORE`, `~/.local/share/ipse/people.db`
   std::filesystem::path keys{};    ///< `IPSE_KEYS`, `~/.config/ipse/keys`
   std::filesystem::path models{};  ///< `IPSE_MODELS`, `~/.cache/ipse/models`
-  std::string pack = "default";    ///< A shipped pack's name, or a file that `calibrate` wrote.
+  std::string pack = "default";    ///< A shipped pack's name, or what `calibrate` or `train` wrote.
   FalseMatchRate fmr{};
   unsigned threads = 0;  ///< The most that one call uses; 0 is one a core. Never alters a result.
   Progress progress{};

@@ -78,6 +78,9 @@ class IPSE_API Sample {
   static Sample signature_pen(const std::filesystem::path& file);
   static Sample signature_pen(std::span<const PenPoint> points);
 
+  static Sample signature_image(const std::filesystem::path& file);
+  static Sample signature_image(const ImageView& image);
+
   /// A picture, or a record of minutiae.
   static Sample fingerprint(const std::filesystem::path& file);
   static Sample fingerprint(const ImageView& image);

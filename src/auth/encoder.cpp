@@ -12,7 +12,7 @@ namespace ipse {
 Encoder::Encoder(const Options& options) : engine_(std::make_shared<Engine>(options)) {}
 
 Encoding Encoder::encode(const Sample& sample) const {
-  return engine_->encode(sample, engine_->encoder_for(sample.trait()));
+  return Engine::encode(sample, engine_->encoder_for(sample.trait()));
 }
 
 std::vector<float> Encoder::features(const Template& encoded) const {
@@ -30,12 +30,25 @@ SecretBytes Encoder::record(const Template& encoded, std::string_view format) co
 }
 
 SecretBytes Encoder::illustrate(const Sample& sample) const {
-  return naming(sample.name(),
-                [&] { return engine_->trait(sample.trait()).illustrate(loaded(sample)); });
+  const Trait& trait = *engine_->encoder_for(sample.trait()).source;
+  return naming(sample.name(), [&] { return trait.illustrate(loaded(sample)); });
 }
 
 Evidence Encoder::compare(std::span<const Template> references,
                           std::span<const Template> probes) const {
+  // A program that keeps its own templates has no way to ask for an older encoder's.
+  std::vector<Template> all(std::from_range, references);
+  all.append_range(probes);
+  for (Template& one : all) {
+    const TraitEncoder& encoder = *engine_->encoder(one.encoder).encoder;
+    const std::string_view older = encoder.forerunner();
+    if (older.empty() || !std::ranges::contains(all, older, &Template::encoder)) continue;
+    one.bytes = encoder.forerunners_part(one);
+    one.encoder = older;
+  }
+  references = std::span(all).first(references.size());
+  probes = std::span(all).last(probes.size());
+
   const References prepared = engine_->references(references);
   if (!probes.empty() && probes[0].encoder != references[0].encoder) {
     fail(ErrorCode::invalid_argument, "a template of {} cannot be compared with one of {}",

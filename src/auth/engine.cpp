@@ -3,18 +3,39 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "modalities/trunks.hpp"
 #include "pack/model_folder.hpp"
+#include "pack/networks.hpp"
 
 namespace ipse {
+namespace {
+
+/// Null if the network is another trait's, or the trait has no such method.
+std::unique_ptr<TraitEncoder> trained_encoder(const TraitEntry& entry, const EncoderId& id,
+                                              const Projection& projection,
+                                              const std::filesystem::path& folder) {
+  if (entry.viewer == nullptr || job_of_network(id.network) != entry.info.name) return nullptr;
+  TrunkNetwork network(*entry.viewer,
+                       [name = id.network, folder] { return Network(read_network(name, folder)); });
+  if (id.method == trunks_method) return make_trunk_encoder(std::move(network), projection);
+  const bool paired = entry.viewer->make_pair != nullptr && id.method == entry.viewer->pair;
+  return paired ? entry.viewer->make_pair(std::move(network)) : nullptr;
+}
+
+}  // namespace
 
 Engine::Engine(Pack pack, const Options& options) : pack_(std::move(pack)) {
   const ModelFolder models(options);
   for (const TraitEntry& entry : trait_registry()) {
     const auto& [name, trait] = *traits_.emplace(entry.info.name, entry.make(models)).first;
     for (const auto& [id, tuning] : pack_.encoders) {
-      if (auto made = trait->encoder(id, tuning.projection)) {
-        encoders_.emplace(id, TunedEncoder{name, id, std::move(made), tuning.calibrations});
-      }
+      const EncoderId parts(id);
+      const bool trained = !parts.network.empty();
+      auto made = trained ? trained_encoder(entry, parts, tuning.projection, pack_.folder)
+                          : trait->encoder(id, tuning.projection);
+      if (!made) continue;
+      const Trait* source = trained ? &trait->offline() : trait.get();
+      encoders_.emplace(id, TunedEncoder{name, id, source, std::move(made), tuning.calibrations});
     }
   }
 }
@@ -39,13 +60,13 @@ const TunedEncoder& Engine::encoder_for(const std::string& trait) const {
   return encoder(found->second);
 }
 
-Encoding Engine::encode(const Sample& sample, const TunedEncoder& tuned) const try {
+Encoding Engine::encode(const Sample& sample, const TunedEncoder& tuned) try {
   if (tuned.trait != sample.trait()) {
     fail(ErrorCode::model, "{} is not an encoder of {}", tuned.id, sample.trait());
   }
   Encoding encoding;
   Gated<Template> encoded =
-      trait(tuned.trait).capture(sample, encoding.findings).and_then([&](const auto& capture) {
+      tuned.source->capture(sample, encoding.findings).and_then([&](const auto& capture) {
         encoding.from_record = capture->is_record;
         return tuned.encoder->encode(*capture, encoding.findings);
       });

@@ -29,7 +29,7 @@ class Engine {
   [[nodiscard]] const TunedEncoder& encoder_for(const std::string& trait) const;
 
   /// Errors and refusals name the sample.
-  [[nodiscard]] Encoding encode(const Sample& sample, const TunedEncoder& tuned) const;
+  [[nodiscard]] static Encoding encode(const Sample& sample, const TunedEncoder& tuned);
 
   // Each takes templates of one encoder, and at least one.
   [[nodiscard]] References references(std::span<const Template> templates) const;

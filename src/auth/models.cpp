@@ -1,9 +1,36 @@
 #include "ipse/models.hpp"
 
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "core/digest.hpp"
 #include "modalities/trait.hpp"
 #include "pack/model_folder.hpp"
+#include "pack/networks.hpp"
+#include "pack/shipped.hpp"
 
 namespace ipse {
+namespace {
+
+std::vector<ModelInfo> shipped_models() {
+  std::vector<ModelInfo> models;
+  for (const auto& entry :
+       nlohmann::json::parse(shipped::file("networks/index.json").value_or(""))) {
+    const std::string name = entry.at("name");
+    models.push_back({.name = name,
+                      .job = entry.at("job"),
+                      .licence = entry.at("licence"),
+                      .training_data = entry.at("training_data"),
+                      .url = {},
+                      .sha256 = to_hex(sha256(read_network(name, {}))),
+                      .file = {},
+                      .present = true});
+  }
+  return models;
+}
+
+}  // namespace
 
 std::vector<ModelInfo> list_models(const Options& options) {
   const ModelFolder folder(options);
@@ -19,10 +46,12 @@ std::vector<ModelInfo> list_models(const Options& options) {
                       .file = folder.file_of(entry),
                       .present = std::filesystem::exists(folder.file_of(entry), ignored)});
   }
+  models.append_range(shipped_models());
   return models;
 }
 
 void fetch_model(std::string_view name, const Options& options) {
+  if (std::ranges::contains(shipped_models(), name, &ModelInfo::name)) return;
   const CatalogueEntry& entry = catalogue_entry(name);
   for (const TraitEntry& trait : trait_registry()) {
     for (const ModelRecipe* recipe : trait.models) {

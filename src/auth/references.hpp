@@ -15,6 +15,7 @@ namespace ipse {
 struct TunedEncoder {
   std::string trait;
   std::string id;
+  const Trait* source;  ///< Makes its captures.
   std::unique_ptr<TraitEncoder> encoder;
   std::vector<Calibration> calibrations;
 };

@@ -26,9 +26,9 @@ EncodedSamples encode_samples(const Services& services, std::span<const Sample> 
   std::vector<Encoding> encodings(samples.size());
   parallel_for(samples.size(), services.options.threads, [&](std::size_t i) {
     const auto named = like.find(samples[i].trait());
-    encodings[i] = engine.encode(samples[i], named != like.end()
-                                                 ? engine.encoder(named->second.front().encoder)
-                                                 : engine.encoder_for(samples[i].trait()));
+    encodings[i] = Engine::encode(samples[i], named != like.end()
+                                                  ? engine.encoder(named->second.front().encoder)
+                                                  : engine.encoder_for(samples[i].trait()));
   });
   EncodedSamples encoded;
   for (auto&& [sample, encoding] : std::views::zip(samples, encodings)) {

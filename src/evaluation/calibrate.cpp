@@ -3,6 +3,7 @@
 
 #include "core/fail.hpp"
 #include "core/files.hpp"
+#include "evaluation/calibrating.hpp"
 #include "evaluation/corpus.hpp"
 #include "modalities/embedding.hpp"
 
@@ -10,10 +11,7 @@ namespace ipse {
 namespace {
 
 constexpr std::size_t most_references_fitted = 5;
-constexpr std::size_t fewest_people = 10;
 constexpr std::size_t fewest_people_a_set = 5;
-constexpr std::size_t fewest_genuine_trials = 50;
-constexpr std::size_t fewest_impostor_trials = 1000;
 
 Projection fitted_projection(const EmbeddingEncoder& encoder, std::span<const Corpus> corpora) {
   std::vector<EmbeddingSet> sets;
@@ -50,14 +48,14 @@ class TraitFitter {
       if (references > 1 && !every_set_has(corpora_, references)) break;
       CalibrationSummary summary{.trait = tuned_.trait, .references = static_cast<int>(references)};
       const std::vector<TrialGroup> groups = draw_trials(summary);
-      const bool enough = people >= fewest_people &&
+      const bool enough = people >= fewest_calibration_people &&
                           summary.genuine_trials >= fewest_genuine_trials &&
                           summary.impostor_trials >= fewest_impostor_trials;
       if (references == 1 && !enough) {
         fail(ErrorCode::invalid_argument,
              "calibrating takes {} people, {} genuine trials and {} impostor trials; there are {}, "
              "{} and {}",
-             fewest_people, fewest_genuine_trials, fewest_impostor_trials, people,
+             fewest_calibration_people, fewest_genuine_trials, fewest_impostor_trials, people,
              summary.genuine_trials, summary.impostor_trials);
       }
       const bool can_bar_forgers = !keeps_bars(groups) || references <= tuned_.calibrations.size();
@@ -73,7 +71,7 @@ class TraitFitter {
   [[nodiscard]] bool keeps_bars(std::span<const TrialGroup> groups) const {
     return !tuned_.calibrations[0].forgery_bars.empty() &&
            std::ranges::none_of(groups, [](const TrialGroup& group) {
-             return group.forgeries.size() >= fewest_people;
+             return group.forgeries.size() >= fewest_calibration_people;
            });
   }
 
@@ -114,6 +112,31 @@ class TraitFitter {
 
 }  // namespace
 
+std::vector<CalibrationSummary> calibrate_trait(Pack& pack, std::vector<std::vector<Entry>> sets,
+                                                bool fit_projection, const Options& options) {
+  const std::string trait = sets.front().front().modality;
+  const Engine engine(pack, options);
+  std::vector<Corpus> corpora;
+  corpora.reserve(sets.size());
+  for (std::vector<Entry>& entries : sets) {
+    corpora.emplace_back(engine, std::move(entries), options);
+  }
+
+  const TunedEncoder& before = engine.encoder_for(trait);
+  EncoderTuning& tuning = pack.encoders[before.id];
+  const auto* embedder = dynamic_cast<const EmbeddingEncoder*>(before.encoder.get());
+  std::vector<CalibrationSummary> summaries;
+  naming(trait, [&] {
+    if (fit_projection && embedder != nullptr) {
+      tuning.projection = fitted_projection(*embedder, corpora);
+    }
+    const Engine projected(pack, options);
+    tuning.calibrations =
+        TraitFitter(projected.encoder(before.id), corpora, options).fit(summaries);
+  });
+  return summaries;
+}
+
 std::vector<CalibrationSummary> calibrate(const std::vector<Dataset>& datasets,
                                           const CalibrationOptions& calibration,
                                           const Options& options) {
@@ -123,37 +146,27 @@ std::vector<CalibrationSummary> calibrate(const std::vector<Dataset>& datasets,
   std::map<std::string, std::vector<std::vector<Entry>>> sets_of_trait;
   for (const Dataset& dataset : datasets) {
     check_not_overwritten(dataset, calibration.output);
-    std::map<std::string, std::vector<Entry>> by_trait;
-    for (Entry& entry : load_dataset(dataset, {.split_if_any = "train"})) {
-      by_trait[entry.modality].push_back(std::move(entry));
-    }
-    for (auto& [trait, entries] : by_trait) {
+    for (auto& [trait, entries] : by_trait(load_dataset(dataset, {.split_if_any = "train"}))) {
       sets_of_trait[trait].push_back(std::move(entries));
     }
   }
   AtomicFile output(calibration.output, Access::everyone);
 
-  const Engine engine(options);
-  Pack pack = engine.pack();
+  Pack pack = Pack::load(options.pack);
   std::vector<CalibrationSummary> summaries;
+  const Engine engine(pack, options);
   for (auto& [trait, sets] : sets_of_trait) {
-    std::vector<Corpus> corpora;
-    for (std::vector<Entry>& entries : sets) {
-      corpora.emplace_back(engine, std::move(entries), options);
+    // Stored records may still name the encoder that came before.
+    const TunedEncoder& tuned = engine.encoder_for(trait);
+    if (const std::string older(tuned.encoder->forerunner()); pack.encoders.contains(older)) {
+      pack.encoder_of_trait[trait] = older;
+      calibrate_trait(pack, sets, calibration.fit_projection, options);
+      pack.encoder_of_trait[trait] = tuned.id;
     }
-
-    const TunedEncoder& before = engine.encoder_for(trait);
-    EncoderTuning& tuning = pack.encoders[before.id];
-    const auto* embedder = dynamic_cast<const EmbeddingEncoder*>(before.encoder.get());
-    naming(trait, [&] {
-      if (calibration.fit_projection && embedder != nullptr) {
-        tuning.projection = fitted_projection(*embedder, corpora);
-      }
-      const Engine projected(pack, options);
-      tuning.calibrations =
-          TraitFitter(projected.encoder(before.id), corpora, options).fit(summaries);
-    });
+    summaries.append_range(
+        calibrate_trait(pack, std::move(sets), calibration.fit_projection, options));
   }
+  pack.copy_networks_to(fs::absolute(calibration.output).parent_path());
   output.write(bytes_of(pack.to_json()));
   output.commit();
   return summaries;

@@ -160,19 +160,19 @@ std::vector<TrialGroup> Corpus::trials(const TraitEncoder& encoder, std::size_t 
   return groups;
 }
 
-EmbeddingSet Corpus::embeddings(const TraitEncoder& encoder) const {
+EmbeddingSet Corpus::embeddings(const EmbeddingEncoder& encoder) const {
   std::vector<float> clean;
   std::vector<float> shifts;
   Eigen::Index size = 1;
   for (const auto& [i, original] : std::views::enumerate(clean_)) {
     if (!original) continue;
-    const Secret<float> values = encoder.features(*original);
+    const Secret<float> values = encoder.embedding(*original);
     size = std::ssize(values);
     clean.append_range(values);
     for (const Templates& spoiled : spoiled_ | std::views::values) {
       if (const auto& poor = spoiled[i]) {
         shifts.append_range(
-            std::views::zip_transform(std::minus{}, encoder.features(*poor), values));
+            std::views::zip_transform(std::minus{}, encoder.embedding(*poor), values));
       }
     }
   }
@@ -208,8 +208,8 @@ void Corpus::spoil(const Engine& engine, const Options& options) {
     }
     const std::string& trait = entries_[i].modality;
     for (const auto& [condition, sample] :
-         engine.trait(trait).spoil(entries_[i].sample(), others, random)) {
-      std::optional<Template> encoded = engine.encode(sample, engine.encoder_for(trait)).result;
+         engine.encoder_for(trait).source->spoil(entries_[i].sample(), others, random)) {
+      std::optional<Template> encoded = Engine::encode(sample, engine.encoder_for(trait)).result;
       const std::scoped_lock lock(mutex);
       spoiled_.try_emplace(condition, entries_.size()).first->second[i] = std::move(encoded);
     }

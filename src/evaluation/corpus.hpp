@@ -9,6 +9,7 @@
 #include "evaluation/dataset.hpp"
 #include "fusion/fitting.hpp"
 #include "fusion/projection_fitting.hpp"
+#include "modalities/embedding.hpp"
 
 namespace ipse {
 
@@ -25,7 +26,7 @@ class Corpus {
   [[nodiscard]] std::vector<TrialGroup> trials(const TraitEncoder& encoder, std::size_t references,
                                                const Options& options) const;
 
-  [[nodiscard]] EmbeddingSet embeddings(const TraitEncoder& encoder) const;
+  [[nodiscard]] EmbeddingSet embeddings(const EmbeddingEncoder& encoder) const;
 
  private:
   using Templates = std::vector<std::optional<Template>>;  ///< One for each entry.

@@ -166,6 +166,14 @@ std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selecti
   fail(ErrorCode::bad_file, "{}: {}", dataset.path.string(), error.code().message());
 }
 
+std::map<std::string, std::vector<Entry>> by_trait(std::vector<Entry> entries) {
+  std::map<std::string, std::vector<Entry>> parted;
+  for (Entry& entry : entries) {
+    parted[entry.modality].push_back(std::move(entry));
+  }
+  return parted;
+}
+
 void check_not_overwritten(const Dataset& dataset, const fs::path& output) {
   std::error_code ignored;
   if (fs::equivalent(output, source_of(dataset), ignored)) {

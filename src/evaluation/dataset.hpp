@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,8 @@ struct Selection {
 /// The chosen rows, in the manifest's order or a folder's natural order. Throws, naming the line,
 /// for a row that is incomplete or whose file is missing, and if no row is chosen.
 std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selection = {});
+
+std::map<std::string, std::vector<Entry>> by_trait(std::vector<Entry> entries);
 
 /// Throws if `output` is the data set's own manifest.
 void check_not_overwritten(const Dataset& dataset, const std::filesystem::path& output);

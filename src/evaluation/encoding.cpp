@@ -15,7 +15,7 @@ EncodedEntries encode_entries(const Engine& engine, std::span<const Entry> entri
   run_with_progress("encoding", entries.size(), options, [&](std::size_t i) {
     try {
       Encoding encoding =
-          engine.encode(entries[i].sample(), engine.encoder_for(entries[i].modality));
+          Engine::encode(entries[i].sample(), engine.encoder_for(entries[i].modality));
       encoded.templates[i] = std::move(encoding.result);
       if (encoding.refusal) encoded.unusable[i] = encoding.refusal->message;
     } catch (const Error& error) {

@@ -26,8 +26,9 @@ void fit_llr(std::span<const TrialGroup> groups, Calibration& calibration);
 /// that lets most genuine trials through.
 void fit_tail(std::span<const TrialGroup> groups, Calibration& calibration);
 
-/// Sets `forgery_bars`, so that for nine people in ten at most 5% of forgeries pass. People differ
-/// so much in how easy they are to forge that a bar for the average does not hold on others.
+/// Sets `forgery_bars`, so that for nine people in ten at most 5% of forgeries pass, and at most 5%
+/// of any one set's. People differ so much in how easy they are to forge that a bar for the average
+/// does not hold on others.
 void fit_forgery_bars(std::span<const TrialGroup> groups, Calibration& calibration);
 
 }  // namespace ipse

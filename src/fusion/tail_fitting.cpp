@@ -12,14 +12,17 @@ namespace ipse {
 namespace {
 
 constexpr double fewest_to_count = 15;  // Trials above a threshold, for its rate to be believed.
+constexpr double alike_quality = 0.085;
 constexpr double forgeries_allowed = 0.05;
 constexpr double people_protected = 0.9;
-constexpr std::size_t fewest_levels = 5;  // Down to one in ten.
+constexpr std::size_t fewest_forged = 10;  // People in a set, for them to be counted one by one.
+constexpr std::size_t fewest_levels = 5;   // Down to one in ten.
 constexpr int largest_shift = 8;
-constexpr std::size_t level_of_one_in_a_thousand = 8;
+// Down to one in a thousand. A weak encoder may let almost no one through at that rate alone.
+constexpr std::array<std::size_t, 3> judged_levels = {4, 6, 8};
 
 constexpr auto rates = Calibration::tail_rates;
-static_assert(rates[level_of_one_in_a_thousand] == -3);
+static_assert(rates[judged_levels.back()] == -3);
 
 using Tail = std::vector<double>;
 
@@ -116,11 +119,27 @@ double genuine_missed(std::span<const TrialGroup> groups, const Calibration& cal
   double missed = 0;
   for (const TrialGroup& group : groups) {
     for (const double llr : shifted_llrs(group.genuine, calibration)) {
-      if (llr >= calibration.tail[level_of_one_in_a_thousand]) continue;
-      missed += group.weight / static_cast<double>(group.genuine.size());
+      const auto above = [&](std::size_t level) { return calibration.tail[level] > llr; };
+      missed += group.weight * static_cast<double>(std::ranges::count_if(judged_levels, above)) /
+                static_cast<double>(group.genuine.size());
     }
   }
   return missed;
+}
+
+/// The bar that is high enough for nine people in ten, given each one's own. The highest of a few
+/// is often too low for that, so it is at least a normal curve's, at its 90% upper bound.
+double bar_for_most(const std::vector<double>& persons) {
+  constexpr double normal_score = 1.282;
+  const auto count = static_cast<double>(persons.size());
+  const double mean = std::ranges::fold_left(persons, 0.0, std::plus{}) / count;
+  double variance = 0;
+  for (const double bar : persons) {
+    variance += (bar - mean) * (bar - mean) / std::max(count - 1, 1.0);
+  }
+  const double doubt = std::sqrt((1 + normal_score * normal_score / 2) / count);
+  return std::max(quantile(persons, people_protected),
+                  mean + normal_score * (1 + doubt) * std::sqrt(variance));
 }
 
 }  // namespace
@@ -140,17 +159,39 @@ void fit_forgery_bars(std::span<const TrialGroup> groups, Calibration& calibrati
   const auto llr = [&](const Comparison& trial) {
     return calibrated_llr(calibration, trial).value;
   };
-  const auto bar_of_person = [&](const std::vector<Comparison>& trials) {
+  const auto bar_for = [&](const std::vector<Comparison>& trials) {
     return quantile(trials | std::views::transform(llr), 1 - forgeries_allowed);
   };
-  std::map<double, double> bars;
+  struct Forged {
+    double quality;
+    double overall;               ///< The bar for all its forgeries together.
+    std::vector<double> persons;  ///< That for each person's.
+  };
+  std::vector<Forged> sets;
+  std::size_t most_people = 0;
   for (const auto& forgeries : groups | std::views::transform(&TrialGroup::forgeries)) {
     if (forgeries.empty()) continue;
-    const double usual =
-        quantile(forgeries | std::views::join | std::views::transform(&Comparison::quality), 0.5);
-    const double bar = quantile(forgeries | std::views::transform(bar_of_person), people_protected);
-    double& highest = bars.try_emplace(std::round(usual * 100) / 100, bar).first->second;
-    highest = std::max(highest, bar);
+    const std::vector<Comparison> all(std::from_range, forgeries | std::views::join);
+    const double usual = quantile(all | std::views::transform(&Comparison::quality), 0.5);
+    sets.push_back({std::round(usual * 100) / 100,
+                    bar_for(all),
+                    {std::from_range, forgeries | std::views::transform(bar_for)}});
+    most_people = std::max(most_people, forgeries.size());
+  }
+
+  // Sets of much the same quality share a bar, so that an easy one opens no gap beside a hard one.
+  std::map<double, double> bars;
+  for (const Forged& set : sets) {
+    std::vector<double> persons;
+    double bar = set.overall;
+    for (const Forged& other : sets) {
+      if (std::abs(other.quality - set.quality) > alike_quality) continue;
+      bar = std::max(bar, other.overall);
+      if (other.persons.size() >= std::min(most_people, fewest_forged)) {
+        persons.append_range(other.persons);
+      }
+    }
+    bars[set.quality] = std::max(bar, bar_for_most(persons.empty() ? set.persons : persons));
   }
   calibration.forgery_bars.clear();
   for (const auto [quality, bar] : bars) {

@@ -14,6 +14,24 @@ std::size_t element_count(const Shape& shape) {
   return static_cast<std::size_t>(count);
 }
 
+void Tensor::write(ByteWriter& writer) const {
+  writer.write(std::to_underlying(type));
+  writer.write<std::uint8_t>(shape.size());
+  writer.raw(bytes_of(shape));
+  writer.field(bytes);
+}
+
+Tensor Tensor::read(ByteReader& reader) {
+  Tensor tensor;
+  tensor.type = static_cast<ElementType>(reader.read<std::uint8_t>());
+  tensor.shape.resize(reader.read<std::uint8_t>());
+  for (std::int64_t& size : tensor.shape) {
+    size = reader.read<std::int64_t>();
+  }
+  tensor.bytes.assign_range(reader.field());
+  return tensor;
+}
+
 std::string Graph::input(std::string name, ElementType type) {
   inputs.push_back({std::move(name), type});
   return inputs.back().name;

@@ -14,7 +14,14 @@ namespace ipse {
 using Shape = std::vector<std::int64_t>;
 
 /// Numbered as in ONNX.
-enum class ElementType : std::uint8_t { float32 = 1, uint8 = 2, int8 = 3, int32 = 6, int64 = 7 };
+enum class ElementType : std::uint8_t {
+  float32 = 1,
+  uint8 = 2,
+  int8 = 3,
+  int32 = 6,
+  int64 = 7,
+  float16 = 10
+};
 
 template <class T>
 constexpr ElementType element_type() {
@@ -47,6 +54,9 @@ struct Tensor {
   static Tensor scalar(T value) {
     return of<T>({}, {value});
   }
+
+  void write(ByteWriter& writer) const;
+  static Tensor read(ByteReader& reader);
 
   template <class T>
   [[nodiscard]] std::span<const T> values() const {

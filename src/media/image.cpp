@@ -15,12 +15,6 @@
 namespace ipse {
 namespace {
 
-// Work is shared out by sample. OpenCV's own pool would only spin, and does not survive fork.
-void keep_opencv_on_one_thread() {
-  static std::once_flag once;
-  std::call_once(once, [] { cv::setNumThreads(0); });
-}
-
 cv::Mat to_8_bits(const cv::Mat& image) {
   if (image.depth() == CV_8U) return image;
   double full_scale = 1;
@@ -101,6 +95,11 @@ cv::Mat decode_with_alpha(cv::InputArray file) {
 }
 
 }  // namespace
+
+void keep_opencv_on_one_thread() {
+  static std::once_flag once;
+  std::call_once(once, [] { cv::setNumThreads(0); });
+}
 
 Picture::Picture(const Sample& sample) : sample_(sample) {
   keep_opencv_on_one_thread();

@@ -10,6 +10,9 @@
 
 namespace ipse {
 
+/// Work is shared out by sample. OpenCV's own pool would only spin, and does not survive fork.
+void keep_opencv_on_one_thread();
+
 /// A sample's picture: read once, and decoded at the detail that is needed.
 class Picture {
  public:

@@ -101,6 +101,14 @@ Sample Sample::fingerprint(const ImageView& image) {
   return from_image("fingerprint", image);
 }
 
+Sample Sample::signature_image(const fs::path& file) {
+  return from_file("signature-image", file);
+}
+
+Sample Sample::signature_image(const ImageView& image) {
+  return from_image("signature-image", image);
+}
+
 Sample Sample::iris(const fs::path& file) {
   return from_file("iris", file);
 }

@@ -27,8 +27,11 @@ Eigen::Map<Eigen::VectorXf> edit(std::span<float> values) {
 
 }  // namespace
 
-EmbeddingEncoder::EmbeddingEncoder(Eigen::Index size, const Projection& projection)
-    : centre_(Eigen::VectorXf::Zero(size)), directions_(size, std::ssize(projection.directions)) {
+EmbeddingEncoder::EmbeddingEncoder(Eigen::Index size, const Projection& projection,
+                                   Eigen::Index further)
+    : centre_(Eigen::VectorXf::Zero(size)),
+      directions_(size, std::ssize(projection.directions)),
+      further_(further) {
   const auto checked = [&](std::span<const float> values) {
     if (std::ssize(values) != size) fail(ErrorCode::model, "a projection has the wrong size");
     return view(values);
@@ -39,19 +42,29 @@ EmbeddingEncoder::EmbeddingEncoder(Eigen::Index size, const Projection& projecti
   }
 }
 
+Secret<float> EmbeddingEncoder::embedding(const Template& encoded) const {
+  Secret<float> values = features(encoded);
+  if (std::ssize(values) != centre_.size() + further_) {
+    fail(ErrorCode::invalid_argument, "a {} template has the wrong size", encoded.trait);
+  }
+  values.resize(centre_.size());
+  return values;
+}
+
+Secret<float> EmbeddingEncoder::projected(const Template& encoded) const {
+  Secret<float> values = embedding(encoded);
+  auto vector = edit(values);
+  vector -= centre_;
+  vector -= directions_ * (directions_.transpose() * vector);
+  vector.normalize();
+  return values;
+}
+
 std::unique_ptr<Prepared> EmbeddingEncoder::prepare(std::span<const Template> templates) const {
   auto centroid = std::make_unique<Centroid>();
   centroid->unit.resize(static_cast<std::size_t>(centre_.size()));
   for (const Template& one : templates) {
-    Secret<float> values = features(one);
-    if (std::ssize(values) != centre_.size()) {
-      fail(ErrorCode::invalid_argument, "a {} template has the wrong size", one.trait);
-    }
-    auto embedding = edit(values);
-    embedding -= centre_;
-    embedding -= directions_ * (directions_.transpose() * embedding);
-    embedding.normalize();
-    edit(centroid->unit) += (least_weight + one.quality) * embedding;
+    edit(centroid->unit) += (least_weight + one.quality) * view(projected(one));
     centroid->quality += one.quality / static_cast<float>(templates.size());
   }
   edit(centroid->unit).normalize();
@@ -61,7 +74,7 @@ std::unique_ptr<Prepared> EmbeddingEncoder::prepare(std::span<const Template> te
 Comparison EmbeddingEncoder::compare(const Prepared& references, const Prepared& probe) const {
   const auto& a = static_cast<const Centroid&>(references);
   const auto& b = static_cast<const Centroid&>(probe);
-  return {.score = view(a.unit).dot(view(b.unit)),
+  return {.score = score_of(view(a.unit).dot(view(b.unit))),
           .poorer = std::min(a.quality, b.quality),
           .better = std::max(a.quality, b.quality)};
 }

@@ -19,16 +19,25 @@ class EmbeddingEncoder : public TraitEncoder {
   /// Whether strangers are told apart better once the average embedding is taken off.
   [[nodiscard]] virtual bool gains_from_centring() const = 0;
 
+  /// As the network gave it.
+  [[nodiscard]] Secret<float> embedding(const Template& encoded) const;
+  /// As it is compared.
+  [[nodiscard]] Secret<float> projected(const Template& encoded) const;
+
  protected:
-  EmbeddingEncoder(Eigen::Index size, const Projection& projection);
+  /// A template may have `further` floats after the embedding.
+  EmbeddingEncoder(Eigen::Index size, const Projection& projection, Eigen::Index further = 0);
 
   /// `embedding` may have any length but zero. `quality` is clamped.
   static Template make_template(Secret<float> embedding, double quality);
   static float length(std::span<const float> embedding);
 
+  [[nodiscard]] virtual float score_of(float cosine) const { return cosine; }
+
  private:
   Eigen::VectorXf centre_;
   Eigen::MatrixXf directions_;
+  Eigen::Index further_;
 };
 
 }  // namespace ipse

@@ -7,6 +7,7 @@
 #include "modalities/fingerprint/fingerprint.hpp"
 #include "modalities/iris/iris.hpp"
 #include "modalities/retina/retina.hpp"
+#include "modalities/signature_image/signature_image.hpp"
 #include "modalities/signature_pen/signature_pen.hpp"
 #include "modalities/trait.hpp"
 #include "modalities/voice/voice.hpp"
@@ -15,8 +16,8 @@ namespace ipse {
 
 const std::vector<TraitEntry>& trait_registry() {
   static const std::vector<TraitEntry> entries = {
-      face::entry(),        voice::entry(), signature_pen::entry(),
-      fingerprint::entry(), iris::entry(),  retina::entry(),
+      face::entry(), voice::entry(),  signature_pen::entry(),   fingerprint::entry(),
+      iris::entry(), retina::entry(), signature_image::entry(),
   };
   return entries;
 }

@@ -17,6 +17,7 @@ namespace ipse {
 class ModelFolder;
 struct ModelRecipe;
 struct Projection;
+struct Viewer;
 
 /// Why a readable sample is useless. It ends in `retry`.
 struct Refusal {
@@ -72,6 +73,13 @@ class TraitEncoder {
   /// `format` is one of the trait's `TraitInfo::records`.
   [[nodiscard]] virtual SecretBytes record(const Template& encoded, std::string_view format) const;
 
+  /// The id of an older encoder whose templates are part of this one's, or nothing.
+  [[nodiscard]] virtual std::string_view forerunner() const { return {}; }
+  /// That part.
+  [[nodiscard]] virtual SecretBytes forerunners_part(const Template& /*encoded*/) const {
+    return {};
+  }
+
   /// How many impostor trials calibration can draw from one set in some seconds.
   [[nodiscard]] virtual std::size_t affordable_trials(std::size_t references) const {
     return 40'000 / references;
@@ -106,7 +114,10 @@ class Trait {
   /// more than once. By default it throws.
   [[nodiscard]] virtual SecretBytes illustrate(const Sample& sample) const;
 
-  /// Null if the trait has no such encoder. Loads nothing yet.
+  /// The same trait as the trained networks see it, which must need no download.
+  [[nodiscard]] virtual const Trait& offline() const { return *this; }
+
+  /// A specialist. Null if the trait has no such encoder. Loads nothing yet.
   [[nodiscard]] virtual std::unique_ptr<TraitEncoder> encoder(
       std::string_view id, const Projection& projection) const = 0;
 
@@ -121,6 +132,7 @@ struct TraitEntry {
   TraitInfo info;
   std::vector<const ModelRecipe*> models;
   std::unique_ptr<Trait> (*make)(const ModelFolder& models);
+  const Viewer* viewer = nullptr;  ///< Null for a trait that has no head on the shared trunks.
 };
 
 template <class ThisTrait>

@@ -24,8 +24,8 @@ std::string CatalogueEntry::url() const {
 }
 
 const std::vector<CatalogueEntry>& catalogue() {
-  static const auto entries =
-      nlohmann::json::parse(shipped::catalogue()).get<std::vector<CatalogueEntry>>();
+  static const auto entries = nlohmann::json::parse(shipped::file("catalogue.json").value_or(""))
+                                  .get<std::vector<CatalogueEntry>>();
   return entries;
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/fail.hpp"
 #include "core/files.hpp"
+#include "pack/networks.hpp"
 #include "pack/shipped.hpp"
 
 namespace ipse {
@@ -38,14 +39,24 @@ void check(const EncoderTuning& tuning) {
   }
 }
 
+std::optional<std::string_view> shipped_pack(const std::string& name) {
+  return shipped::file("packs/" + name + ".json");
+}
+
 Pack parse(std::string_view text) try {
   const json file = json::parse(text);
   if (file.at("format").get<int>() != format_version) {
     fail(ErrorCode::model, "its format is not {}; it may be from a later Ipse", format_version);
   }
   Pack pack;
+  if (file.contains("base")) {
+    const auto base = shipped_pack(file.at("base").get<std::string>());
+    if (!base) fail(ErrorCode::model, "its base is not a shipped pack");
+    pack = parse(*base);
+  } else {
+    file.at("encoders").get_to(pack.encoders);
+  }
   file.at("traits").get_to(pack.encoder_of_trait);
-  file.at("encoders").get_to(pack.encoders);
   for (const auto& encoder : pack.encoders) {
     naming(encoder.first, [&] { check(encoder.second); });
   }
@@ -74,14 +85,26 @@ std::string compact(const json& value, const std::string& indent) {
 
 Pack Pack::load(const std::string& name_or_path) {
   return naming("the pack " + name_or_path, [&] {
-    if (name_or_path == "default") return parse(shipped::default_pack());
-    return parse(as_text(read_file(name_or_path, 16 * megabyte)));
+    if (const auto text = shipped_pack(name_or_path)) return parse(*text);
+    std::error_code ignored;
+    fs::path file = fs::absolute(name_or_path, ignored);
+    if (fs::is_directory(file, ignored)) file /= "pack.json";
+    Pack pack = parse(as_text(read_file(name_or_path == "-" ? "-" : file, 16 * megabyte)));
+    pack.folder = file.parent_path();
+    return pack;
   });
 }
 
 std::string Pack::to_json() const {
   const json file{{"format", format_version}, {"traits", encoder_of_trait}, {"encoders", encoders}};
   return compact(file, "\n") + '\n';
+}
+
+void Pack::copy_networks_to(const fs::path& other) const {
+  for (const std::string& id : encoders | std::views::keys) {
+    const std::string name = EncoderId(id).network;
+    if (!name.empty()) write_network(name, read_network(name, folder), other);
+  }
 }
 
 const EncoderTuning& Pack::tuning(const std::string& encoder) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
@@ -46,10 +47,13 @@ struct EncoderTuning {
 struct Pack {
   std::map<std::string, std::string> encoder_of_trait;  ///< For new enrolments.
   std::map<std::string, EncoderTuning> encoders;
+  std::filesystem::path folder;  ///< Holds the networks that are not shipped.
 
   /// By a shipped pack's name, or from a file.
   static Pack load(const std::string& name_or_path);
   [[nodiscard]] std::string to_json() const;
+  /// Copies those networks, so that the pack works from a file in another folder.
+  void copy_networks_to(const std::filesystem::path& other) const;
 
   /// Throws if the pack lacks the encoder.
   [[nodiscard]] const EncoderTuning& tuning(const std::string& encoder) const;

@@ -130,6 +130,18 @@ class FaceAndVoice(Bench):
         timer = partial(self.library, "verify", "signature-pen", 5, *files)
         report("pen signature against five", "ms", {"Ipse": timer})
 
+    def page(self) -> None:
+        scans = test_files(self.data / "signature-image-bhsig-hindi", "signature-image")[:28]
+        photos = [self.scratch / f"page{k}.jpg" for k in range(8)]
+        for scan, photo in zip(scans[5:], photos, strict=False):
+            ink = cv2.imread(str(scan))
+            paper = np.random.default_rng(1).normal(215, 3, (3000, 4000, 3))
+            paper[1400 : 1400 + ink.shape[0], 1500 : 1500 + ink.shape[1]] *= 0.2 + ink / 320
+            cv2.imwrite(str(photo), paper.astype(np.uint8))
+        for job, probes in {"scan": scans[5:], "12 megapixel photo": photos}.items():
+            timer = partial(self.library, "verify", "signature-image", 5, *scans[:5], *probes)
+            report(f"signature image against five, {job}", "ms", {"Ipse": timer})
+
     def commands(self) -> None:
         person = self.data / "av-voxceleb/vc008"
         samples = ["--face", person / "vc008_2.jpg", "--voice", person / "vc008_2.opus"]
@@ -161,6 +173,7 @@ def main() -> None:
             "face": networks.faces,
             "voice": networks.voices,
             "pen": networks.pen,
+            "page": networks.page,
             "commands": networks.commands,
             "fingerprint": pictures.fingerprints,
             "iris": pictures.irises,

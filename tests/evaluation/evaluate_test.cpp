@@ -138,8 +138,10 @@ TEST_F(GeneratedSet, CalibratingFitsOneTraitAndKeepsTheRest) {
   const Pack site = Pack::load(file);
   EXPECT_EQ(site.tuning("sface-1").calibrations[0].tail,
             shipped.tuning("sface-1").calibrations[0].tail);
-  EXPECT_NE(site.tuning("pen-warping-1").calibrations[0].slope,
-            shipped.tuning("pen-warping-1").calibrations[0].slope);
+  for (const std::string& id : {shipped.encoder_of_trait.at("signature-pen"), {"pen-warping-1"}}) {
+    EXPECT_NE(site.tuning(id).calibrations[0].slope, shipped.tuning(id).calibrations[0].slope)
+        << id;
+  }
   EXPECT_LT(evaluate({manifest_}, {.references = 3}, {.pack = file}).figures.at(0).genuine_refused,
             0.3);
 }
@@ -148,8 +150,9 @@ TEST_F(GeneratedSet, CalibratingWithNoForgeriesKeepsTheBarsAgainstThem) {
   generate(12, 4);
   const fs::path file = folder_.path() / "site.json";
   calibrate({{folder_.path() / "people", "signature-pen"}}, {.output = file});
-  const Calibration shipped = Pack::load("default").tuning("pen-warping-1").calibrations[0];
-  const Calibration site = Pack::load(file).tuning("pen-warping-1").calibrations[0];
+  const std::string id = Pack::load("default").encoder_of_trait.at("signature-pen");
+  const Calibration shipped = Pack::load("default").tuning(id).calibrations[0];
+  const Calibration site = Pack::load(file).tuning(id).calibrations[0];
   EXPECT_EQ(site.slope, shipped.slope);
   EXPECT_EQ(site.forgery_bars.at(0).llr, shipped.forgery_bars.at(0).llr);
   EXPECT_NE(site.tail, shipped.tail);

@@ -27,7 +27,7 @@ TEST_F(Models, AreDownloadedOnFirstUseAndOnlyThoseNeeded) {
 
   EXPECT_TRUE(encoder.encode(face_in_memory(cv::Mat::zeros(99, 99, CV_8UC3))).refusal);
   for (const ModelInfo& model : list_models(own_)) {
-    EXPECT_EQ(model.present, model.name == "yunet");
+    EXPECT_EQ(model.present, model.name == "yunet" || model.url.empty());
   }
 }
 

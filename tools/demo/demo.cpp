@@ -13,6 +13,7 @@
 #include "synthetic/eye.hpp"
 #include "synthetic/finger.hpp"
 #include "synthetic/fundus.hpp"
+#include "synthetic/page.hpp"
 #include "synthetic/writer.hpp"
 
 namespace {
@@ -26,6 +27,7 @@ using ipse::synthetic::Writer;
 
 constexpr int alice_seed = 1;
 constexpr int stranger_seed = 2;
+constexpr int page_seed = 3;
 
 void write_samples(const std::filesystem::path& folder) {
   const auto write = [&](const std::string& name, const Trace& trace) {
@@ -119,6 +121,17 @@ void show_signatures(Demo& demo) {
   demo.verify("One bit of her record is changed, and Alice signs", {pen(alice.sign(4))}, "error");
 }
 
+void show_pages(Demo& demo) {
+  const Writer dave(page_seed);
+  const auto page = [](const Trace& trace) {
+    return ipse::sample_of("signature-image", ipse::synthetic::on_paper(trace));
+  };
+  demo.enrol("dave", "Dave enrols with three signatures on paper",
+             {page(dave.sign(1)), page(dave.sign(2)), page(dave.sign(3))});
+  demo.verify("Dave signs again", {page(dave.sign(4))}, "accept");
+  demo.verify("A stranger signs as Dave", {page(Writer(stranger_seed).sign(1))}, "reject");
+}
+
 void show_fingers(Demo& demo) {
   const Finger thumb(1);
   const Finger index(2);
@@ -154,6 +167,7 @@ bool run_demo() {
   show_signatures(demo);
   show_fingers(demo);
   show_eyes(demo);
+  show_pages(demo);
   return demo.all_right();
 }
 

@@ -24,6 +24,7 @@ class Parser {
     add_people_commands();
     add_stage_commands();
     add_batch_commands();
+    add_training_command();
   }
 
   std::optional<Request> parse(int argc, char** argv) {
@@ -44,6 +45,7 @@ class Parser {
       refuse("--picture needs a file; the findings go to standard output");
     }
     collect_samples();
+    request_.argv = argv;
     return std::move(request_);
   }
 
@@ -67,7 +69,7 @@ class Parser {
     add("--store", options.store, "FILE", "The store [IPSE_STORE]");
     add("--keys", options.keys, "FOLDER", "Its keys [IPSE_KEYS]");
     add("--models", options.models, "FOLDER", "Downloaded models [IPSE_MODELS]");
-    add("--pack", options.pack, "PACK", "A pack's name or file [default]");
+    add("--pack", options.pack, "PACK", "default, built-in, trunks, or a file or folder [default]");
     add("--fmr", fmr_, "RATE", "The false match rate to decide at [0.0001]");
     add("--threads", options.threads, "N", "The most threads to use [one a core]");
     group.add_flag("--json", request_.json, "Print one JSON object")->group("SHARED OPTIONS");
@@ -226,6 +228,23 @@ class Parser {
     calibrating->add_flag(
         "--fit-projection", request_.fit_projection,
         "Also learn what poor samples do to embeddings; needs hundreds of people");
+  }
+
+  void add_training_command() {
+    CLI::App* training = command("train", train, "Train the shared networks, and make a pack",
+                                 "train fine-tune staff/ --modality voice --output staff-pack");
+    training->add_option("RECIPE", request_.file, "trunks, fine-tune, face-finder, or a file")
+        ->required();
+    training->add_option("DATASET", request_.names, "Manifests or folders")->required();
+    add_dataset_options(training);
+    training->add_option("-o,--output", request_.output, "A new folder, or an unfinished run's")
+        ->type_name("FOLDER")
+        ->check(not_empty_)
+        ->required();
+    training->add_option("--epochs", request_.epochs, "Instead of the recipe's")->type_name("N");
+    training->add_option("--seed", request_.seed, "Instead of the recipe's")->type_name("N");
+    training->add_option("--cache", request_.cache, "Keep prepared samples, sealed, for later runs")
+        ->type_name("FOLDER");
   }
 
   void collect_samples() {

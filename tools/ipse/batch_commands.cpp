@@ -63,12 +63,14 @@ Status list_models(const Request& request, const Output& output) {
                                      {"sha256", model.sha256},
                                      {"file", model.file.string()},
                                      {"present", model.present}});
-    result.text += std::format("{}: {}\n", model.name, model.job) +
-                   tabulate({{"  licence", model.licence},
-                             {"  trained on", model.training_data},
-                             {"  from", model.url},
-                             {model.present ? "  present" : "  not fetched", model.file.string()}},
-                            false);
+    std::vector<std::vector<std::string>> rows{
+        {"  licence", model.licence},
+        {"  trained on", model.training_data},
+        {"  from", model.url.empty() ? "Ipse itself" : model.url}};
+    if (!model.url.empty()) {
+      rows.push_back({model.present ? "  present" : "  not fetched", model.file.string()});
+    }
+    result.text += std::format("{}: {}\n{}", model.name, model.job, tabulate(rows, false));
   }
   output.print(result);
   return Status::done;
@@ -78,7 +80,7 @@ Status fetch_models(const Request& request, const Output& output) {
   std::vector<std::string> names = request.names;
   if (names.empty()) {
     for (const ModelInfo& model : ipse::list_models(request.options)) {
-      names.push_back(model.name);
+      if (!model.url.empty()) names.push_back(model.name);
     }
   }
   Result result{.json = {{"ready", names}}};
@@ -114,17 +116,11 @@ Status evaluate(const Request& request, const Output& output) {
 }
 
 Status calibrate(const Request& request, const Output& output) {
-  std::vector<Dataset> datasets;
-  datasets.reserve(request.names.size());
-  for (const std::string& path : request.names) {
-    datasets.push_back({path, request.trait, request.split, request.dpi});
-  }
-
   Json fitted = Json::array();
   std::vector<std::vector<std::string>> rows = {
       {"trait", "references", "genuine", "impostor", "forgery"}};
-  for (const auto& [trait, references, genuine, impostor, forgery] :
-       ipse::calibrate(datasets, {request.output, request.fit_projection}, request.options)) {
+  for (const auto& [trait, references, genuine, impostor, forgery] : ipse::calibrate(
+           request.datasets(), {request.output, request.fit_projection}, request.options)) {
     fitted.push_back({{"trait", trait},
                       {"references", references},
                       {"genuine_trials", genuine},

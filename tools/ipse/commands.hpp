@@ -22,5 +22,6 @@ Status list_models(const Request& request, const Output& output);
 Status fetch_models(const Request& request, const Output& output);
 Status evaluate(const Request& request, const Output& output);
 Status calibrate(const Request& request, const Output& output);
+Status train(const Request& request, const Output& output);
 
 }  // namespace ipse::cli

@@ -42,6 +42,19 @@ struct Request {
   std::string split;
   Protocol protocol;
   bool fit_projection = false;
+  std::string cache;
+  std::optional<int> epochs;
+  std::optional<std::uint64_t> seed;
+  char** argv = nullptr;
+
+  [[nodiscard]] std::vector<Dataset> datasets() const {
+    std::vector<Dataset> all;
+    all.reserve(names.size());
+    for (const std::string& path : names) {
+      all.push_back({path, trait, split, dpi});
+    }
+    return all;
+  }
 };
 
 /// Blank for a trait that this build lacks.

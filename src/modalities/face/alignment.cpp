@@ -56,16 +56,27 @@ Similarity onto_aligned(const Landmarks& landmarks) {
 }
 
 Detection mirrored(Detection face) {
-  std::swap(face.landmarks[0], face.landmarks[1]);
-  std::swap(face.landmarks[3], face.landmarks[4]);
+  swap_sides(face.landmarks);
   for (cv::Point2f& point : face.landmarks) {
     point.x = second_look_side - 1 - point.x;
   }
   return face;
 }
 
-/// A face that is not seen again, plain and mirrored, keeps its first landmarks for that look and
-/// scores nothing.
+/// Warping samples points, so a large face must first be shrunk, or it would alias.
+std::pair<cv::Mat, Detection> at_working_size(const cv::Mat& image, const Detection& face) {
+  const double extent = aligned_extent(face.landmarks);
+  const double scale = 1.25 * aligned_side / extent;
+  if (scale > 0.8) return {image, face};
+  const cv::Point2d reach(1.25 * extent, 1.25 * extent);
+  const cv::Point2d centre = face.centre;
+  const cv::Rect region = cv::Rect(centre - reach, centre + reach) & cv::Rect({}, image.size());
+  if (region.empty()) return {image, face};
+  return {rescale(image(region), scale), face.moved(-region.tl(), static_cast<float>(scale))};
+}
+
+}  // namespace
+
 Detection second_look(const cv::Mat& image, const Detection& first, const Detector& detector) {
   constexpr double middle = second_look_side / 2.0;
   const Complex face_middle(56, 66);
@@ -95,20 +106,6 @@ Detection second_look(const cv::Mat& image, const Detection& first, const Detect
   }
   return mean;
 }
-
-/// Warping samples points, so a large face must first be shrunk, or it would alias.
-std::pair<cv::Mat, Detection> at_working_size(const cv::Mat& image, const Detection& face) {
-  const double extent = aligned_extent(face.landmarks);
-  const double scale = 1.25 * aligned_side / extent;
-  if (scale > 0.8) return {image, face};
-  const cv::Point2d reach(1.25 * extent, 1.25 * extent);
-  const cv::Point2d centre = face.centre;
-  const cv::Rect region = cv::Rect(centre - reach, centre + reach) & cv::Rect({}, image.size());
-  if (region.empty()) return {image, face};
-  return {rescale(image(region), scale), face.moved(-region.tl(), static_cast<float>(scale))};
-}
-
-}  // namespace
 
 double aligned_extent(const Landmarks& landmarks) {
   return aligned_side / std::max(std::abs(onto_aligned(landmarks).factor), 1e-3);

@@ -5,6 +5,7 @@
 
 #include "inference/rewriting.hpp"
 #include "media/image.hpp"
+#include "modalities/face/finder.hpp"
 
 namespace ipse::face {
 namespace {
@@ -87,10 +88,13 @@ Detection Detection::moved(cv::Point2f shift, float scale) const {
 }
 
 Detector::Detector(const ModelFolder& models)
-    : network_([models] { return models.load(yunet_recipe); }) {}
+    : network_([models] { return models.load(yunet_recipe); }), is_yunet_(true) {}
+
+Detector::Detector(std::function<Network()> load) : network_(std::move(load)) {}
 
 std::vector<Detection> Detector::detect(const cv::Mat& image) const {
-  return merged(candidates(network_->run(planar_tensor(image)), image.cols));
+  const std::vector<Tensor> outputs = network_->run(planar_tensor(image));
+  return merged(is_yunet_ ? candidates(outputs, image.cols) : finder::candidates(outputs.at(0)));
 }
 
 std::vector<Detection> Detector::find(const cv::Mat& image) const {

@@ -11,6 +11,8 @@
 #include "modalities/face/selection.hpp"
 #include "modalities/face/sface.hpp"
 #include "modalities/face/spoiling.hpp"
+#include "modalities/face/view.hpp"
+#include "pack/networks.hpp"
 
 namespace ipse::face {
 namespace {
@@ -19,7 +21,15 @@ using namespace parameters;
 
 class Face : public Trait {
  public:
-  explicit Face(const ModelFolder& models) : models_(models), detector_(models) {}
+  /// With our own finder.
+  explicit Face(ModelFolder models)
+      : models_(std::move(models)),
+        detector_([] { return Network(read_network(finder_network, {})); }) {}
+  /// With YuNet.
+  Face(const ModelFolder& models, std::unique_ptr<Face> offline)
+      : models_(models), detector_(models), offline_(std::move(offline)) {}
+
+  [[nodiscard]] const Trait& offline() const override { return offline_ ? *offline_ : *this; }
 
   Gated<std::unique_ptr<Capture>> capture(const Sample& sample, Findings& findings) const override {
     const Picture picture(sample);
@@ -43,6 +53,7 @@ class Face : public Trait {
     }
 
     auto face = std::make_unique<AlignedFace>(align(image, *subject, detector_));
+    if (!offline_ && face->second_score < own_finders_second_score) return std::unexpected(no_face);
     if (const auto passed = gate(*face, extent * reduction, findings); !passed) {
       return std::unexpected(passed.error());
     }
@@ -69,6 +80,7 @@ class Face : public Trait {
  private:
   ModelFolder models_;
   Detector detector_;
+  std::unique_ptr<Face> offline_;
 };
 
 }  // namespace
@@ -77,8 +89,9 @@ TraitEntry entry() {
   return {.info = {"face", "JPEG, PNG, WebP, TIFF, BMP or PGM"},
           .models = {&yunet_recipe, &sface_recipe},
           .make = [](const ModelFolder& models) -> std::unique_ptr<Trait> {
-            return std::make_unique<Face>(models);
-          }};
+            return std::make_unique<Face>(models, std::make_unique<Face>(models));
+          },
+          .viewer = &viewer()};
 }
 
 }  // namespace ipse::face

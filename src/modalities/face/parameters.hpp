@@ -1,9 +1,13 @@
 #pragma once
 
 #include <array>
+#include <string_view>
 
 /// Chosen on training people. They are part of the encoder's id.
 namespace ipse::face::parameters {
+
+/// Finds the faces for every trained network, so it changes only with their method's id.
+inline constexpr std::string_view finder_network = "face-finder-8a666878dc29";
 
 /// One look for faces: the picture is scaled to `long_side` and given a black `border`.
 struct Search {
@@ -19,7 +23,9 @@ inline constexpr int first_decode_long_side = 900;
 
 inline constexpr float least_candidate_score = 0.2F;
 inline constexpr float possible_face_score = 0.4F;
-inline constexpr float sure_face_score = 0.7F;   // Needed on the first look or on the second.
+inline constexpr float sure_face_score = 0.7F;  // Needed on the first look or on the second.
+// Our own finder is fooled more often than YuNet, but seldom twice more, upright and mirrored.
+inline constexpr float own_finders_second_score = 0.85F;
 inline constexpr float same_face_reach = 0.35F;  // In face sizes, between two detections' centres.
 
 inline constexpr float centrality_width = 0.25F;  // In picture sizes.

@@ -14,9 +14,7 @@ namespace {
 using namespace parameters;
 
 double quality(const AlignedFace& face, double length) {
-  return (length - poor_length) / (good_length - poor_length) -
-         loss_by_doubt * std::max(0.0, usual_score - face.second_score) -
-         loss_by_blur * std::max(0.0, usual_sharpness - face.sharpness);
+  return (length - poor_length) / (good_length - poor_length) - face.shortcomings();
 }
 
 class Sface : public EmbeddingEncoder {

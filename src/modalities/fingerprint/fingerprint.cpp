@@ -13,6 +13,7 @@
 #include "modalities/fingerprint/resolution.hpp"
 #include "modalities/fingerprint/segmentation.hpp"
 #include "modalities/fingerprint/spoiling.hpp"
+#include "modalities/fingerprint/view.hpp"
 #include "modalities/picture_gate.hpp"
 
 namespace ipse::fingerprint {
@@ -123,7 +124,8 @@ TraitEntry entry() {
                    .most_instances = 10,
                    .records = {"iso", "ansi"}},
           .models = {},
-          .make = make_without_models<Fingerprint>};
+          .make = make_without_models<Fingerprint>,
+          .viewer = &viewer()};
 }
 
 }  // namespace ipse::fingerprint

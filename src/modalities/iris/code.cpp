@@ -13,20 +13,6 @@ namespace {
 
 using namespace parameters;
 
-/// The texture alone: 0 where it is hidden, of even contrast, and with no speck able to outweigh
-/// its surroundings.
-Plane texture_of(const Sheet& sheet) {
-  const auto mean = [&](const Plane& values, float columns, float rows) -> Plane {
-    return blur_around(values.mul(sheet.clear), columns, rows) /
-           (blur_around(sheet.clear, columns, rows) + 1e-6);
-  };
-  const Plane detail = sheet.light - mean(sheet.light, shade_sigma, 0.5F);
-  const Plane size = cv::abs(detail);
-  const double usual = size.dot(sheet.clear) / (cv::sum(sheet.clear)[0] + 1) + 1e-6;
-  const Plane even = detail / ((mean(size, contrast_sigma, 3) + usual) / 2);
-  return Plane(cv::min(cv::max(even, -clip_level), clip_level)).mul(sheet.clear);
-}
-
 /// Sets one 16-bit part of each word.
 void add_signs(const Plane& response, const Plane& clear, unsigned part, Code& code) {
   const auto value = [&](int row, int column) {
@@ -53,6 +39,18 @@ void add_signs(const Plane& response, const Plane& clear, unsigned part, Code& c
 }
 
 }  // namespace
+
+Plane texture_of(const Sheet& sheet) {
+  const auto mean = [&](const Plane& values, float columns, float rows) -> Plane {
+    return blur_around(values.mul(sheet.clear), columns, rows) /
+           (blur_around(sheet.clear, columns, rows) + 1e-6);
+  };
+  const Plane detail = sheet.light - mean(sheet.light, shade_sigma, 0.5F);
+  const Plane size = cv::abs(detail);
+  const double usual = size.dot(sheet.clear) / (cv::sum(sheet.clear)[0] + 1) + 1e-6;
+  const Plane even = detail / ((mean(size, contrast_sigma, 3) + usual) / 2);
+  return Plane(cv::min(cv::max(even, -clip_level), clip_level)).mul(sheet.clear);
+}
 
 Code make_code(const Sheet& sheet) {
   const Plane texture = texture_of(sheet);

@@ -18,6 +18,10 @@ struct Code {
   static Code from_bytes(ByteView bytes);
 };
 
+/// The texture alone: 0 where it is hidden, of even contrast, and with no speck able to outweigh
+/// its surroundings.
+Plane texture_of(const Sheet& sheet);
+
 Code make_code(const Sheet& sheet);
 
 }  // namespace ipse::iris

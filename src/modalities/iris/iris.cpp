@@ -8,6 +8,7 @@
 #include "modalities/iris/segmentation.hpp"
 #include "modalities/iris/spoiling.hpp"
 #include "modalities/iris/unwrapping.hpp"
+#include "modalities/iris/view.hpp"
 #include "modalities/picture_gate.hpp"
 
 namespace ipse::iris {
@@ -57,7 +58,8 @@ TraitEntry entry() {
                    .instance = "eye",
                    .most_instances = 2},
           .models = {},
-          .make = make_without_models<Iris>};
+          .make = make_without_models<Iris>,
+          .viewer = &viewer()};
 }
 
 }  // namespace ipse::iris

@@ -16,10 +16,10 @@ namespace ipse::signature_pen {
 using Differences = Eigen::Array4f;
 
 Differences differences(std::span<const TimeFunctions> references, const TimeFunctions& probe,
-                        bool with_pressure);
+                        Channels channels);
 
 /// The mean differences of each reference from the others. Absent for only one.
-std::optional<Differences> spread(std::span<const TimeFunctions> references, bool with_pressure);
+std::optional<Differences> spread(std::span<const TimeFunctions> references, Channels channels);
 
 /// The log ratio of the probe's duration to the references', or 0 for a quicker probe. Absent if
 /// a duration is unknown.

@@ -21,6 +21,7 @@ inline constexpr float turn_depth = 0.1F;  // In deviations of the ink.
 inline constexpr float smoothing = 0.7F;  // Points.
 inline constexpr float hold_penalty = 0.2F;
 inline constexpr int warping_band = 70;
+inline constexpr int learned_channels = 16;
 
 inline constexpr float quality_of_shape = 0.3F;
 inline constexpr float quality_of_time = 0.3F;
@@ -47,6 +48,19 @@ inline constexpr Weights pressureless_weights{.differences = {4.27F, 3.61F, 4.44
                                               .offset = -20.67F,
                                               .spread = {2.06F, 2.5F, 2.58F, 0},
                                               .spread_offset = 12.46F};
+// With a network, the score is a share of the above, and these. They were fitted likewise, on
+// writers that the shipped network was not trained on.
+inline constexpr float plain_share = 0.86F;
+inline constexpr float embedding_weight = 3;
+inline constexpr Weights learned_weights{.differences = {3.3F, 3.3F, 3.3F, 0},
+                                         .slowness = 0,
+                                         .offset = -22,
+                                         .spread = {1.15F, 1.15F, 1.15F, 0},
+                                         .spread_offset = 7.6F};
+// Halfway from writers to strangers, in the mean logarithm of the learned differences. Beyond it,
+// each unit costs this much more.
+inline constexpr float stranger_distance = -1.8F;
+inline constexpr float stranger_slope = 12;
 inline constexpr float difference_floor = 0.05F;
 inline constexpr float unknown_slowness = 0.1F;
 /// Either way, so that near copies of one signature are no trap for their owner, and sloppy

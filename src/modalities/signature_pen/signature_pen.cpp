@@ -3,6 +3,7 @@
 #include "media/pen_trace.hpp"
 #include "modalities/signature_pen/gate.hpp"
 #include "modalities/signature_pen/resampling.hpp"
+#include "modalities/signature_pen/view.hpp"
 #include "modalities/signature_pen/warping_encoder.hpp"
 
 namespace ipse::signature_pen {
@@ -49,7 +50,8 @@ class SignaturePen : public Trait {
 TraitEntry entry() {
   return {.info = {"signature-pen", "SVC2004 text, CSV or signature_pad JSON"},
           .models = {},
-          .make = make_without_models<SignaturePen>};
+          .make = make_without_models<SignaturePen>,
+          .viewer = &viewer()};
 }
 
 }  // namespace ipse::signature_pen

@@ -13,14 +13,15 @@ using namespace parameters;
 
 constexpr Eigen::Index vertical_rows = 3;
 
+}  // namespace
+
 Series rate_of_change(const Series& values) {
   return derivative(smoothed(values, smoothing));
 }
 
-}  // namespace
-
-TimeFunctions::TimeFunctions(const Signature& signature)
+TimeFunctions::TimeFunctions(const Signature& signature, std::array<RowMatrix, 2> learned)
     : rows_(signature.pressure.size() > 0 ? pressure_row + 2 : pressure_row, points),
+      learned_(std::move(learned)),
       seconds_(signature.seconds) {
   const Series vx = rate_of_change(signature.x);
   const Series vy = rate_of_change(signature.y);
@@ -43,7 +44,8 @@ TimeFunctions::TimeFunctions(const Signature& signature)
 TimeFunctions TimeFunctions::oriented_like(const TimeFunctions& guide) const {
   constexpr Eigen::Index coarseness = 3;
   const auto coarse = [](const TimeFunctions& functions) -> RowMatrix {
-    return functions.rows(false)(Eigen::placeholders::all, Eigen::seq(1, points - 1, coarseness));
+    return functions.rows(Channels::plain)(Eigen::placeholders::all,
+                                           Eigen::seq(1, points - 1, coarseness));
   };
   const RowMatrix target = coarse(guide);
   const auto distance = [&](const TimeFunctions& functions) {
@@ -51,6 +53,7 @@ TimeFunctions TimeFunctions::oriented_like(const TimeFunctions& guide) const {
   };
   TimeFunctions turned = *this;
   turned.rows_.topRows(vertical_rows) *= -1;
+  turned.learned_[0].swap(turned.learned_[1]);
   return distance(turned) < distance(*this) ? turned : *this;
 }
 

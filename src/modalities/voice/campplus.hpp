@@ -1,15 +1,9 @@
 #pragma once
 
 #include "modalities/trait.hpp"
-#include "signal/matrix.hpp"
+#include "modalities/voice/speech.hpp"
 
 namespace ipse::voice {
-
-struct Speech : Capture {
-  RowMatrix filterbanks;  ///< Logarithms, a row a frame.
-  double seconds = 0;
-  double high_band_level = 0;  ///< Decibels above a telephone's reach, relative to the whole.
-};
 
 inline constexpr std::string_view campplus_id = "campplus-1";
 

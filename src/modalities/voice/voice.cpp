@@ -9,6 +9,7 @@
 #include "modalities/voice/parameters.hpp"
 #include "modalities/voice/speech_detection.hpp"
 #include "modalities/voice/spoiling.hpp"
+#include "modalities/voice/view.hpp"
 #include "pack/model_folder.hpp"
 #include "signal/filterbank.hpp"
 
@@ -69,7 +70,8 @@ TraitEntry entry() {
           .models = {&campplus_recipe},
           .make = [](const ModelFolder& models) -> std::unique_ptr<Trait> {
             return std::make_unique<Voice>(models);
-          }};
+          },
+          .viewer = &viewer()};
 }
 
 }  // namespace ipse::voice

@@ -1,0 +1,13 @@
+# Writes a source file that holds the packs, recipes and networks of models/.
+function(write_shipped_source output)
+  set(folder ${PROJECT_SOURCE_DIR}/models)
+  file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.json ${folder}/*.onnx)
+  foreach(path IN LISTS paths)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${path})
+    string(MAKE_C_IDENTIFIER ipse_${path} name)
+    file(SHA256 ${folder}/${path} digest)
+    string(APPEND embedded "IPSE_EMBED(${name}, \"${folder}/${path}\", \"${digest}\")\n")
+    string(APPEND listed "      {\"${path}\", {${name}_begin, ${name}_end}},\n")
+  endforeach()
+  configure_file(${PROJECT_SOURCE_DIR}/src/pack/shipped.cpp.in ${output} @ONLY)
+endfunction()

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "modalities/trait.hpp"
+
+namespace ipse::signature_image {
+
+TraitEntry entry();
+
+}  // namespace ipse::signature_image

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/digest.hpp"
+#include "inference/tensor.hpp"
+#include "training/recipe.hpp"
+
+namespace ipse {
+struct Viewer;
+}
+
+namespace ipse::training {
+
+/// All that the networks need to know of a trait.
+struct Head {
+  std::string trait;
+  bool sequence = false;
+  Shape input;
+  int stride = 2;
+  Shape grid;  ///< Rows and columns.
+  int local_size = 0;
+
+  static Head of(const std::string& trait, const Viewer& viewer);
+};
+
+/// Person by person: the recipe's number of genuine samples, then its number of forgeries.
+struct Batch {
+  Tensor inputs;
+  Tensor targets;  ///< A teacher's embeddings, or zeros where there is none.
+};
+
+/// Pictures for the face finder, and for each cell what it should say and how much that matters.
+struct Scenes {
+  Tensor pictures;
+  Tensor targets;  ///< In the finder's channels; the first holds 1 for a face and 0 for none.
+  Tensor weights;  ///< Two channels: of saying whether there is a face, and of saying where.
+};
+
+/// The weights under training. This is the only door to LibTorch. A network's weights are made when
+/// it first runs, each seeded by its name, so they do not depend on which other traits there are.
+class Learner {
+ public:
+  Learner(const Recipe& recipe, unsigned threads);
+  ~Learner();
+
+  /// "cuda" or "cpu", and the precision.
+  [[nodiscard]] std::string device() const;
+
+  // Each adds to the gradients, and returns the loss.
+  double learn(const Head& head, const Batch& batch);
+  double learn(const Scenes& scenes);
+  /// Follows the gradients, and clears them.
+  void step(double learning_rate);
+
+  // Each gives an ONNX file.
+  [[nodiscard]] std::string export_head(const Head& head);
+  [[nodiscard]] std::string export_finder();
+  /// Takes the weights of a file that one of those gave.
+  void start_from(ByteView onnx);
+
+  /// The weights and the optimiser's state, exactly.
+  void save(ByteWriter& writer) const;
+  void restore(ByteReader& reader);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// The same for a name on every machine.
+inline std::uint64_t seed_of(std::string_view name) {
+  const Digest digest = sha256(bytes_of(name));
+  return ByteReader(digest, ErrorCode::internal).read<std::uint64_t>();
+}
+
+}  // namespace ipse::training

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "pack/pack.hpp"
+#include "training/splitting.hpp"
+#include "training/train.hpp"
+
+namespace ipse::training {
+
+/// Throws, before hours are spent, unless those held out of one trait's sets can calibrate it. A
+/// trait that `base` guards against forgers needs forgeries too.
+void check_can_calibrate(const std::vector<SplitSet>& sets, const Pack& base);
+
+/// Writes `base` with the new networks, calibrated on the people held out, and returns its path.
+/// Where a trait pairs its own matcher with a network, a second pack has the networks alone.
+std::filesystem::path write_packs(Pack base, const std::map<std::string, std::string>& networks,
+                                  const std::vector<SplitSet>& sets, const Request& request);
+
+}  // namespace ipse::training

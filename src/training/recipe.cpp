@@ -1,0 +1,123 @@
+#include "training/recipe.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "core/fail.hpp"
+#include "core/files.hpp"
+#include "modalities/face/finder_channels.hpp"
+#include "modalities/viewer.hpp"
+#include "pack/shipped.hpp"
+
+namespace ipse::training {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Loss, angular_margin, contrastive, distillation,
+                                                alignment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Augmentation, lighting, rotation, scale, crop,
+                                                elastic, cover, blur, flip, restyle, noise, gain,
+                                                stretch, pitch, echo, spec_augment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(TraitRecipe, people, samples, forgeries, imitations,
+                                                generated, loss, augment)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Recipe, about, network, depth, shared, start_from,
+                                                seed, epochs, steps_per_epoch, learning_rate,
+                                                weight_decay, validation_share, traits)
+
+namespace {
+
+using nlohmann::json;
+
+std::optional<std::string_view> shipped_recipe(const std::string& name) {
+  return shipped::file("recipes/" + name + ".json");
+}
+
+json with_base(std::string_view text) {
+  json own = json::parse(text, nullptr, true, /*ignore_comments=*/true);
+  if (!own.contains("base")) return own;
+  const auto base = shipped_recipe(own["base"].get<std::string>());
+  if (!base) fail(ErrorCode::bad_file, "its base is not a shipped recipe");
+  own.erase("base");
+  json merged = with_base(*base);
+  merged.merge_patch(own);
+  return merged;
+}
+
+/// A misspelt key, or a fraction where a count belongs, would otherwise pass unseen.
+void check_understood(const json& given, const json& understood) {
+  for (const json& change : json::diff(understood, given)) {
+    if (change["op"] == "remove") continue;
+    fail(ErrorCode::bad_file, "{} is {}", change["path"].get<std::string>(),
+         change["op"] == "add" ? "not something that a recipe has" : "not a valid value");
+  }
+}
+
+void within(std::string_view name, double value, double low, double high) {
+  if (value < low || value > high) {
+    fail(ErrorCode::bad_file, "{} must be from {} to {}, not {}", name, low, high, value);
+  }
+}
+
+void check_trait(const TraitRecipe& recipe, const Viewer* viewer) {
+  if (viewer == nullptr) fail(ErrorCode::bad_file, "the trunks have no head for this trait");
+  within("people", recipe.people, 2, 1024);
+  within("samples", recipe.samples, 1, 16);
+  within("forgeries", recipe.forgeries, 0, 16);
+  within("imitations", recipe.imitations, 0, 1);
+  within("generated", recipe.generated, 0, 1e6);
+  const json amounts = recipe.augment;
+  for (const auto& [name, amount] : amounts.items()) {
+    if (amount.is_number()) within(name, amount, 0, name == "rotation" ? 180 : 1);
+  }
+  const json weights = recipe.loss;
+  for (const auto& [name, weight] : weights.items()) {
+    within(name, weight, 0, 100);
+  }
+  const auto [margin, contrastive, distillation, alignment] = recipe.loss;
+  if (margin + contrastive + distillation + alignment == 0) {
+    fail(ErrorCode::bad_file, "it has no loss");
+  }
+  if (margin + contrastive + alignment > 0 && recipe.samples < 2) {
+    fail(ErrorCode::bad_file, "that loss needs two samples or more of each person");
+  }
+  if (alignment > 0 && viewer->local_size == 0) {
+    fail(ErrorCode::bad_file, "its head has no local features to align");
+  }
+}
+
+}  // namespace
+
+Recipe Recipe::load(const std::string& name_or_path) {
+  return naming("the recipe " + name_or_path, [&] {
+    try {
+      const auto text = shipped_recipe(name_or_path);
+      const json given =
+          text ? with_base(*text) : with_base(as_text(read_file(name_or_path, megabyte)));
+      auto recipe = given.get<Recipe>();
+      check_understood(given, recipe);
+      recipe.check();
+      return recipe;
+    } catch (const json::exception& error) {
+      fail(ErrorCode::bad_file, "not a recipe: {:.200}", error.what());
+    }
+  });
+}
+
+void Recipe::check() const {
+  if (network != "trunks" && network != face::finder::name) {
+    fail(ErrorCode::bad_file, "the network must be trunks or {}", face::finder::name);
+  }
+  within("depth", depth, 1, 8);
+  within("epochs", epochs, 1, 10'000);
+  within("steps_per_epoch", steps_per_epoch, 1, 100'000);
+  within("learning_rate", learning_rate, 0, 1);
+  within("weight_decay", weight_decay, 0, 1);
+  within("validation_share", validation_share, 0, 0.5);
+  if (network == "trunks" && traits.empty()) fail(ErrorCode::bad_file, "it names no trait");
+  for (const auto& trait : traits) {
+    naming(trait.first, [&] { check_trait(trait.second, trait_entry(trait.first).viewer); });
+  }
+}
+
+std::string Recipe::to_json() const {
+  return json(*this).dump(2);
+}
+
+}  // namespace ipse::training

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "training/learner.hpp"
+#include "training/torch/weights.hpp"
+
+namespace ipse::training {
+
+/// Algorithm 1 of the shared-layers paper. A trait's own stem feeds a trunk whose weights all
+/// picture traits, or all sequence traits, share; as there, its biases are the trait's own. Then
+/// comes the trait's head. Gives the members of `TrunkFeatures`, in order and not yet of length 1.
+std::vector<at::Tensor> run_head(Weights& weights, const Recipe& recipe, const Head& head,
+                                 const at::Tensor& input);
+
+/// From BGR pictures of 0 to 255, whose sides are multiples of 32, to the channels of finder.hpp.
+at::Tensor run_finder(Weights& weights, const at::Tensor& pictures);
+
+}  // namespace ipse::training

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ipse/evaluation.hpp"
+#include "training/lesson.hpp"
+#include "training/recipe.hpp"
+
+namespace ipse::training {
+
+struct EpochFigures {
+  double loss = 0;
+  Marks marks{};
+};
+
+using Epoch = std::map<std::string, EpochFigures>;  ///< For each job.
+using Lessons = std::vector<std::unique_ptr<Lesson>>;
+
+struct Request {
+  Recipe recipe;
+  std::vector<Dataset> datasets;
+  std::filesystem::path output;   ///< A folder.
+  std::filesystem::path cache{};  ///< Keeps the prepared samples for later runs.
+  Options options{};
+  std::function<void(int number, const Epoch& epoch)> on_epoch = [](int, const Epoch&) {};
+};
+
+struct Outcome {
+  std::string device;
+  int resumed_at = 0;  ///< A step.
+  std::vector<Epoch> epochs{};
+  std::map<std::string, std::vector<SourceSummary>> sources{};  ///< For each job.
+  std::map<std::string, std::string> networks{};                ///< The name of each job's.
+  std::filesystem::path pack{};                                 ///< Empty for the face finder.
+};
+
+/// Prepares, trains, exports and calibrates. Given the folder of a run that was cut short, it goes
+/// on from the last checkpoint, to the same result. It never writes over a finished run.
+Outcome train(const Request& request);
+
+}  // namespace ipse::training

@@ -1,0 +1,82 @@
+#include <malloc.h>
+
+#include <format>
+#include <iostream>
+
+#include "../ipse/commands.hpp"
+#include "../ipse/output.hpp"
+#include "training/train.hpp"
+
+namespace ipse::cli {
+namespace {
+
+std::string percent(double share) {
+  return std::format("{:.1f}%", 100 * share);
+}
+
+Result describe(const training::Epoch& epoch) {
+  Result result;
+  std::vector<std::vector<std::string>> rows;
+  for (const auto& [job, figures] : epoch) {
+    const auto [error, forgery_error] = figures.marks;
+    result.json[job] = {{"loss", figures.loss}, {"error", error}};
+    rows.push_back(
+        {"  " + job, std::format("loss {:.3f}", figures.loss), "error " + percent(error)});
+    if (!forgery_error) continue;
+    result.json[job]["forgery_error"] = *forgery_error;
+    rows.back().push_back("against forgeries " + percent(*forgery_error));
+  }
+  result.text = tabulate(rows, false);
+  return result;
+}
+
+// Each step frees its activations and asks for as many again. Were they given back to the system,
+// a third of the time would go on page faults.
+void keep_freed_memory() {
+  constexpr int gigabyte = 1 << 30;
+  mallopt(M_MMAP_THRESHOLD, gigabyte / 32);  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
+  mallopt(M_TRIM_THRESHOLD, gigabyte);       // NOLINT(concurrency-mt-unsafe)
+}
+
+}  // namespace
+
+Status train(const Request& request, const Output& output) {
+  keep_freed_memory();
+  training::Request run{.recipe = training::Recipe::load(request.file),
+                        .datasets = request.datasets(),
+                        .output = request.output,
+                        .cache = request.cache,
+                        .options = request.options};
+  run.recipe.epochs = request.epochs.value_or(run.recipe.epochs);
+  run.recipe.seed = request.seed.value_or(run.recipe.seed);
+  run.on_epoch = [&](int number, const training::Epoch& epoch) {
+    run.options.progress("training", 1, 1);  // Clears the bar.
+    std::cerr << std::format("epoch {} of {}\n{}", number, run.recipe.epochs, describe(epoch).text);
+  };
+  const training::Outcome outcome = training::train(run);
+
+  Result result{.json = {{"networks", outcome.networks},
+                         {"device", outcome.device},
+                         {"resumed_at_step", outcome.resumed_at},
+                         {"epochs", Json::array()}},
+                .text = "on the people held out\n" + describe(outcome.epochs.back()).text};
+  for (const training::Epoch& epoch : outcome.epochs) {
+    result.json["epochs"].push_back(describe(epoch).json);
+  }
+  for (const auto& [job, sources] : outcome.sources) {
+    for (const training::SourceSummary& source : sources) {
+      if (source.unusable == 0) continue;
+      std::cerr << std::format("{}: {} {} samples were unusable; ipse evaluate lists them\n",
+                               source.name, source.unusable, job);
+    }
+  }
+  result.text += std::format("the networks and their card are in {}\n", request.output);
+  if (!outcome.pack.empty()) {
+    result.json["pack"] = outcome.pack.string();
+    result.text += std::format("use them with --pack {}\n", request.output);
+  }
+  output.print(result);
+  return Status::done;
+}
+
+}  // namespace ipse::cli
