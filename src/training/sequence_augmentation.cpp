@@ -35,7 +35,8 @@ RowMatrix excerpt(const Tensor& spectrum, const Variation& variation) {
   const float span = static_cast<float>(steps) * (1 + variation.within(variation.amounts.stretch));
   const float slack = std::max(static_cast<float>(spectrum.shape.back()) - span - 1, 0.0F);
   const float first = slack * static_cast<float>(variation.sample.uniform());
-  return columns_at(rows_of(spectrum), Series::LinSpaced(steps, first, first + span).round());
+  return columns_at(rows_of(spectrum),
+                    Series::LinSpaced(steps, first, first + span).round().max(0));
 }
 
 void shift_pitch(RowMatrix& bands, float share) {
