@@ -19,6 +19,15 @@ endfunction()
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 file(GLOB training_tests CONFIGURE_DEPENDS training/*_test.cpp)
 list(REMOVE_ITEM test_sources ${training_tests})
+# ThreadSanitizer has nothing to say of the other tests, which take minutes to build.
+if(IPSE_ONLY_THREAD_TESTS)
+  foreach(source IN LISTS test_sources)
+    file(STRINGS ${source} threaded REGEX "^TEST.*(Thread|Racing)")
+    if(NOT threaded)
+      list(REMOVE_ITEM test_sources ${source})
+    endif()
+  endforeach()
+endif()
 add_tests(ipse-tests ${test_sources})
 
 # Apart, so that the other tests do not each wait for LibTorch to load.
