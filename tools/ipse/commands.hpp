@@ -49,6 +49,9 @@ Status takeovers(const Request& request, const Output& output);
 Status leakage(const Request& request, const Output& output);
 Status calibrate(const Request& request, const Output& output);
 Status fuse(const Request& request, const Output& output);
+
+// These need LibTorch.
 Status train(const Request& request, const Output& output);
+Status perturb(const Request& request, const Output& output);
 
 }  // namespace ipse::cli

@@ -276,55 +276,16 @@ void Parser::add_stage_commands() {
                       "Accept B only if every spoof check can assess it");
 }
 
-void Parser::add_batch_commands() {
+void Parser::add_model_commands() {
   CLI::App* models =
       command("models", list_models, "List or fetch the pretrained models", "models fetch");
   command("list", list_models, "Show each model, its licence and its training data", "models list",
           models);
   command("fetch", fetch_models, "Download and prepare models", "models fetch yunet sface", models)
       ->add_option("NAME", request_.names, "Only these [all]");
+}
 
-  Protocol& protocol = request_.protocol;
-  CLI::App* evaluating = command("evaluate", evaluate, "Measure error rates on a data set",
-                                 "evaluate manifest.csv --split test --scores scores.csv");
-  evaluating
-      ->add_option("DATASET", request_.names, "A manifest, or a folder with a sub-folder a person")
-      ->required();
-  add_dataset_options(evaluating);
-  add_policy(evaluating);
-  CLI::Option* gluing =
-      evaluating
-          ->add_option("--virtual-people", protocol.virtual_people,
-                       "Glue N people together from the traits of one set or more")
-          ->type_name("N")
-          ->check(CLI::PositiveNumber);
-  evaluating->add_option("--seed", protocol.seed, "For that gluing [1]")
-      ->type_name("N")
-      ->needs(gluing);
-  evaluating
-      ->add_option("--references", protocol.references,
-                   "Enrol each subject's first N samples [compare every pair]")
-      ->type_name("N")
-      ->check(CLI::Range(1UZ, max_references));
-  evaluating->add_flag("--cross-session", protocol.cross_session,
-                       "Leave out trials within a session");
-  evaluating->add_option("--by", protocol.by, "Also report by this column")->type_name("COLUMN");
-  evaluating->add_option("--scores", protocol.scores, "Write every trial as CSV")
-      ->type_name("FILE");
-
-  evaluating
-      ->add_option("--spoof-scores", protocol.spoof_scores, "Write each sample's spoof probability")
-      ->type_name("FILE");
-
-  CLI::Option* taking_over =
-      evaluating
-          ->add_flag("--takeovers", request_.takeovers,
-                     "Measure monitor on streams where someone else takes over")
-          ->needs("--references")
-          ->excludes("--scores", "--spoof-scores", "--by", "--virtual-people", "--cross-session");
-  add_idle(evaluating);
-  evaluating->get_option("--idle")->needs(taking_over);
-
+void Parser::add_leakage_and_calibration_commands() {
   CLI::App* leaking = command("leakage", leakage, "Measure what each kind of template gives away",
                               "leakage manifest.csv --modality face");
   leaking->add_option("DATASET", request_.names, "Manifests with train and test splits")

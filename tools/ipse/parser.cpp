@@ -28,7 +28,9 @@ Parser::Parser() {
   add_transfer_commands();
   add_encrypted_commands();
   add_stage_commands();
-  add_batch_commands();
+  add_model_commands();
+  add_evaluate_command();
+  add_leakage_and_calibration_commands();
   add_fuse_command();
   add_training_command();
 }
@@ -68,10 +70,7 @@ void Parser::check_combinations() const {
       (request_.command == export_people || request_.command == enrol_dataset)) {
     refuse("that needs a file, not -");
   }
-  if (request_.command == evaluate && request_.names.size() > 1 &&
-      request_.protocol.virtual_people == 0) {
-    refuse("several data sets need --virtual-people");
-  }
+  if (request_.command == evaluate) check_evaluation();
   if (request_.command == fuse && request_.output.empty() && request_.file.empty()) {
     refuse("give --fit to make a model, or --model to apply one");
   }

@@ -18,6 +18,7 @@ class Parser {
  private:
   [[noreturn]] void refuse(const std::string& cause) const;
   void check_combinations() const;
+  void check_evaluation() const;
   void collect_samples();
 
   CLI::App* command(const char* name, Command run, const char* summary, const char* example,
@@ -50,7 +51,9 @@ class Parser {
   void add_transfer_commands();
   void add_encrypted_commands();
   void add_stage_commands();
-  void add_batch_commands();
+  void add_model_commands();
+  void add_evaluate_command();
+  void add_leakage_and_calibration_commands();
   void add_fuse_command();
   void add_training_command();
 

@@ -62,6 +62,8 @@ struct Request {
   std::string cache;
   std::optional<int> epochs;
   std::optional<std::uint64_t> seed;
+  std::string adversarial;
+  bool dp_sgd = false;
   char** argv = nullptr;
 
   [[nodiscard]] std::vector<Dataset> datasets() const {
