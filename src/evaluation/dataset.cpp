@@ -39,13 +39,48 @@ std::vector<Entry> with_videos_parted(const std::vector<Entry>& entries) {
   return parted;
 }
 
+/// Which splits are wanted of a data set.
+class SplitChoice {
+ public:
+  SplitChoice() = default;
+  SplitChoice(const Dataset& dataset, const Selection& selection, bool has_splits)
+      : wanted_(Table::normalise(dataset.split.empty() && has_splits ? selection.split_if_any
+                                                                     : dataset.split)),
+        with_validation_(selection.with_validation) {
+    if (!wanted_.empty() && !has_splits) fail(ErrorCode::bad_file, "it has no split column");
+  }
+
+  [[nodiscard]] bool validates(std::string_view split) const {
+    return with_validation_ && split == "validation";
+  }
+  [[nodiscard]] bool keeps(std::string_view split) const {
+    return wanted_.empty() || split == wanted_ || validates(split);
+  }
+
+ private:
+  std::string wanted_;
+  bool with_validation_ = false;
+};
+
+std::vector<Entry> chosen_in_folder(const Dataset& dataset, const Selection& selection) {
+  std::vector<Entry> entries = folder_entries(dataset, selection);
+  const bool has_splits =
+      std::ranges::any_of(entries, [](const Entry& entry) { return !entry.split.empty(); });
+  const SplitChoice splits(dataset, selection, has_splits);
+  for (Entry& entry : entries) {
+    entry.split = Table::normalise(entry.split);
+    entry.validating = splits.validates(entry.split);
+  }
+  std::erase_if(entries, [&](const Entry& entry) { return !splits.keeps(entry.split); });
+  return entries;
+}
+
 class Manifest {
  public:
   Manifest(const fs::path& file, const Dataset& dataset, const Selection& selection)
       : folder_(file.parent_path()),
         table_(read_table(file)),
         dataset_(dataset),
-        with_validation_(selection.with_validation),
         with_missing_files_(selection.with_missing_files) {
     if (!modality_ && dataset.modality.empty()) {
       fail(ErrorCode::bad_file, "it has no modality column, so the modality must be given");
@@ -56,9 +91,7 @@ class Manifest {
     }
     const bool has_splits = std::ranges::any_of(
         table_.rows(), [&](const Row& row) { return !row.cell(split_).empty(); });
-    wanted_split_ = Table::normalise(dataset.split.empty() && has_splits ? selection.split_if_any
-                                                                         : dataset.split);
-    if (!wanted_split_.empty() && !has_splits) fail(ErrorCode::bad_file, "it has no split column");
+    splits_ = {dataset, selection, has_splits};
   }
 
   [[nodiscard]] std::vector<Entry> entries() const {
@@ -69,11 +102,11 @@ class Manifest {
           row.cell(modality_).empty() ? dataset_.modality : lowercase(row.cell(modality_));
       if (!dataset_.modality.empty() && modality != dataset_.modality) continue;
       const std::string split = Table::normalise(row.cell(split_));
-      const bool validating = with_validation_ && split == "validation";
-      if (!wanted_split_.empty() && split != wanted_split_ && !validating) continue;
+      if (!splits_.keeps(split)) continue;
       naming(std::format("line {}", row.line), [&] {
         chosen.push_back(entry(row, modality));
-        chosen.back().validating = validating;
+        chosen.back().validating = splits_.validates(split);
+        chosen.back().split = split;
         if (!seen.emplace(chosen.back().key, chosen.back().subject).second) {
           fail(ErrorCode::bad_file, "{} is listed twice", chosen.back().key);
         }
@@ -125,9 +158,8 @@ class Manifest {
   fs::path folder_;
   Table table_;
   const Dataset& dataset_;
-  bool with_validation_;
   bool with_missing_files_;
-  std::string wanted_split_;
+  SplitChoice splits_;
   using Column = std::optional<std::size_t>;
   Column path_ = table_.column({"path"});
   Column subject_ = table_.column({"subject"});
@@ -152,7 +184,7 @@ std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selecti
   const fs::path source = source_of(dataset);
   return naming(source.string(), [&] {
     std::vector<Entry> entries = fs::is_directory(source)
-                                     ? folder_entries(dataset, selection)
+                                     ? chosen_in_folder(dataset, selection)
                                      : Manifest(source, dataset, selection).entries();
     if (entries.empty()) {
       fail(ErrorCode::bad_file, "it holds no samples of that split and modality");

@@ -22,6 +22,7 @@ struct Entry {
   std::optional<double> dpi{};
   bool from_video = false;  ///< A video gives an entry for each of its traits, one after another.
   bool validating = false;  ///< Its split is "validation".
+  std::string split{};      ///< As `Table::normalise` spells it. Empty if the set has no splits.
 
   [[nodiscard]] Sample sample() const { return Sample::from_file(modality, file).with_dpi(dpi); }
 };
