@@ -40,6 +40,16 @@ set_target_properties(ipse PROPERTIES
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
+set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+set(exports_writer ${PROJECT_SOURCE_DIR}/cmake/WriteExports.cmake)
+file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/ipse/*.hpp)
+add_custom_command(OUTPUT ${exports} DEPENDS ${exports_writer} ${public_headers} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/include/ipse -DOUTPUT=${exports}
+    -P ${exports_writer})
+target_sources(ipse PRIVATE ${exports})
+target_link_options(ipse PRIVATE "LINKER:--version-script=${exports}")
+set_target_properties(ipse PROPERTIES LINK_DEPENDS ${exports})
+
 # Loaded on demand, as their libraries would slow every start.
 function(add_module name folder)
   file(GLOB module_sources CONFIGURE_DEPENDS ${folder}/*.cpp)
