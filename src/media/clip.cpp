@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <fstream>
 
 #include "core/fail.hpp"
@@ -10,16 +11,43 @@
 #include "media/sample_content.hpp"
 
 namespace ipse {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view matroska_magic = "\x1A\x45\xDF\xA3";
+
+/// FFmpeg reads a cut WebM or Matroska file as far as it goes. A recorder that streams leaves the
+/// outer elements' lengths open, but each frame states its own (RFC 8794, section 6).
+bool ends_within_an_element(ByteView file) {
+  constexpr std::string_view segment_id = "\x18\x53\x80\x67";
+  const auto width_of_first = [&] { return std::countl_zero(file[0]) + 1UZ; };
+  while (!file.empty() && file[0] != 0) {
+    const bool is_segment = as_text(file).starts_with(segment_id);
+    if (file.size() <= width_of_first()) return true;
+    file = file.subspan(width_of_first());
+    const std::size_t width = width_of_first();
+    if (width > std::min(file.size(), 8UZ)) return true;
+    std::uint64_t length = file[0] & (0xFFU >> width);
+    for (const std::uint8_t byte : file.subspan(1, width - 1)) {
+      length = length << 8U | byte;
+    }
+    file = file.subspan(width);
+    const bool is_open = length + 1 == std::uint64_t{1} << 7 * width;
+    if (is_open) continue;
+    if (length > file.size()) return true;
+    if (is_segment) break;
+    file = file.subspan(length);
+  }
+  return false;
+}
+
+}  // namespace
 
 bool is_clip(ByteView file) {
-  using namespace std::string_view_literals;
-  const auto has = [text = as_text(file)](std::size_t at, std::string_view bytes) {
-    return text.size() >= at && text.substr(at).starts_with(bytes);
-  };
-  // Still pictures come in MP4's boxes too.
-  constexpr std::array still_brands{"hei"sv, "mif"sv, "avif"sv};
-  if (has(4, "ftyp")) return std::ranges::none_of(still_brands, std::bind_front(has, 8));
-  return has(4, "moov") || has(4, "wide") || has(4, "mdat") || has(0, "\x1A\x45\xDF\xA3") ||
+  const auto has = std::bind_front(has_at, file);
+  if (has(4, "ftyp")) return !is_heic(file) && !has(8, "avif");
+  return has(4, "moov") || has(4, "wide") || has(4, "mdat") || has(0, matroska_magic) ||
          has(8, "AVI ") || has(0, "FLV\x01") || has(0, "\0\0\x01\xBA"sv);
 }
 
@@ -35,6 +63,9 @@ ByteView clip_bytes(const Sample& sample) {
 }
 
 void decode_clip(ByteView file, const ClipSink& sink) {
+  if (has_at(file, 0, matroska_magic) && ends_within_an_element(file)) {
+    fail(ErrorCode::bad_file, "the file is truncated or damaged: it is shorter than it says");
+  }
   module_function<decltype(ipse_decode_clip)>("video", "ipse_decode_clip")(file, sink);
 }
 
@@ -43,15 +74,9 @@ void for_each_frame(ByteView file, int longest_side,
   keep_opencv_on_one_thread();
   bool any = false;
   const auto take = [&](const ClipPicture& picture) {
-    // OpenCV has no constant view; nothing writes through this one.
-    const cv::Mat given(picture.height, picture.width, CV_8UC3,
-                        const_cast<std::uint8_t*>(picture.bgr.data()), picture.stride);
-    cv::Mat mirrored;
-    cv::Mat turned;
-    if (picture.mirrored) cv::flip(given, mirrored, 1);
-    const cv::Mat& frame = picture.mirrored ? mirrored : given;
-    if (picture.quarter_turns > 0) cv::rotate(frame, turned, picture.quarter_turns - 1);
-    visit(picture.quarter_turns > 0 ? turned : frame, picture.seconds);
+    const auto [bgr, width, height, stride] = picture.pixels;
+    visit(turned_upright(cv::Mat(height, width, CV_8UC3, bgr, stride), picture.orientation),
+          picture.seconds);
     any = true;
   };
   decode_clip(file, {.picture = take,

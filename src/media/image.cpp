@@ -4,11 +4,13 @@
 #include <opencv2/imgproc.hpp>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <mutex>
 
 #include "core/fail.hpp"
 #include "core/files.hpp"
+#include "media/heic.hpp"
 #include "media/sample_content.hpp"
 #include "media/wsq/wsq.hpp"
 
@@ -67,19 +69,10 @@ cv::Mat from_memory(const RawImage& raw) {
   return without_alpha(view);
 }
 
-cv::Mat turned_upright(cv::Mat image, int orientation) {
-  if (orientation > 4) image = image.t();
-  const int mirroring = (orientation - 1) % 4;  // none, left to right, both ways, top to bottom
-  if (mirroring == 1 || mirroring == 2) cv::flip(image, image, 1);
-  if (mirroring == 2 || mirroring == 3) cv::flip(image, image, 0);
-  return image;
-}
-
-int jpeg_mode(int long_side, int least_long_side) {
-  const int reduction = long_side / least_long_side;
-  if (reduction >= 8) return cv::IMREAD_REDUCED_COLOR_8;
-  if (reduction >= 4) return cv::IMREAD_REDUCED_COLOR_4;
-  return reduction >= 2 ? cv::IMREAD_REDUCED_COLOR_2 : cv::IMREAD_ANYCOLOR;
+int jpeg_mode(int reduction) {
+  if (reduction == 8) return cv::IMREAD_REDUCED_COLOR_8;
+  if (reduction == 4) return cv::IMREAD_REDUCED_COLOR_4;
+  return reduction == 2 ? cv::IMREAD_REDUCED_COLOR_2 : cv::IMREAD_ANYCOLOR;
 }
 
 // Only IMREAD_UNCHANGED keeps alpha, and it leaves EXIF rotation to us.
@@ -108,7 +101,7 @@ Picture::Picture(const Sample& sample) : sample_(sample) {
     return;
   }
   file_ = file_bytes(sample, largest_file);
-  header_ = read_image_header(file_);
+  header_ = is_heic(file_) ? heic::read_header(file_) : read_image_header(file_);
   check_image_size(header_->width, header_->height);
   long_side_ = static_cast<int>(std::max(header_->width, header_->height));
 }
@@ -124,16 +117,26 @@ cv::Mat Picture::decode_any_colour(int least_long_side) const {
     const cv::Size size(static_cast<int>(header_->width), static_cast<int>(header_->height));
     return cv::Mat(size, CV_8U, pixels.data()).clone();
   }
+  const int reduction = std::bit_floor(std::clamp<unsigned>(long_side_ / least_long_side, 1, 8));
+  if (header_->format == ImageFormat::heic) return heic::decode(file_, reduction);
   const cv::_InputArray file(file_.data(), static_cast<int>(file_.size()));
   try {
-    cv::Mat image = header_->format == ImageFormat::jpeg
-                        ? cv::imdecode(file, jpeg_mode(long_side_, least_long_side))
-                        : decode_with_alpha(file);
+    cv::Mat image = header_->format == ImageFormat::jpeg ? cv::imdecode(file, jpeg_mode(reduction))
+                                                         : decode_with_alpha(file);
     if (image.empty()) fail(ErrorCode::bad_file, "the picture is truncated or damaged");
     return image;
   } catch (const cv::Exception& error) {
     fail(ErrorCode::bad_file, "the picture cannot be decoded: {}", error.err);
   }
+}
+
+cv::Mat turned_upright(const cv::Mat& stored, int orientation) {
+  cv::Mat image = orientation > 4 ? cv::Mat(stored.t()) : stored;
+  const int mirroring = (orientation - 1) % 4;  // none, left to right, both ways, top to bottom
+  if (mirroring == 0) return image;
+  cv::Mat mirrored;
+  cv::flip(image, mirrored, std::array{1, -1, 0}[mirroring - 1]);
+  return mirrored;
 }
 
 cv::Mat rescale(const cv::Mat& image, double factor) {

@@ -25,8 +25,8 @@ class Picture {
   /// As the file states it, often wrongly. 0 if it does not.
   [[nodiscard]] double stated_dpi() const { return header_ ? header_->dpi : 0; }
 
-  /// Upright, 8-bit BGR, with anything transparent on white. A JPEG comes at a half, a quarter or
-  /// an eighth of its size, which is far quicker, if that keeps `least_long_side` pixels.
+  /// Upright, 8-bit BGR, with anything transparent on white. A JPEG or HEIC comes at a half, a
+  /// quarter or an eighth of its size, which is quicker, if that keeps `least_long_side` pixels.
   [[nodiscard]] cv::Mat decode(int least_long_side) const;
   /// The same, but a file that is grey may stay so.
   [[nodiscard]] cv::Mat decode_any_colour(int least_long_side) const;
@@ -37,6 +37,9 @@ class Picture {
   std::optional<ImageHeader> header_;
   int long_side_ = 0;
 };
+
+/// `orientation` is EXIF's, from 1 to 8. For 1, the pixels are shared.
+cv::Mat turned_upright(const cv::Mat& stored, int orientation);
 
 /// Scales by area when shrinking, so that nothing aliases. Keeps at least one pixel each way.
 cv::Mat rescale(const cv::Mat& image, double factor);

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cstdlib>
+#include <functional>
 #include <optional>
 
 #include "core/fail.hpp"
@@ -145,10 +146,7 @@ ImageHeader tiff_header(ByteView file) {
 }  // namespace
 
 ImageHeader read_image_header(ByteView file) {
-  const std::string_view text = as_text(file);
-  const auto has = [&](std::size_t at, std::string_view magic) {
-    return text.size() >= at && text.substr(at).starts_with(magic);
-  };
+  const auto has = std::bind_front(has_at, file);
   if (has(0, "\xFF\xD8\xFF")) return jpeg_header(file);
   if (has(0, "\x89PNG")) return png_header(file);
   if (has(0, "RIFF") && has(8, "WEBP")) return webp_header(file);
@@ -156,8 +154,11 @@ ImageHeader read_image_header(ByteView file) {
   if (has(0, "P2") || has(0, "P3") || has(0, "P5") || has(0, "P6")) return pnm_header(file);
   if (has(0, "II*\0"sv) || has(0, "MM\0*"sv)) return tiff_header(file);
   if (has(0, "\xFF\xA0")) return wsq::read_header(file);
-  if (has(4, "ftyphei")) fail(ErrorCode::bad_file, "HEIC is not read; save it as JPEG");
-  fail(ErrorCode::bad_file, "not a JPEG, PNG, WebP, TIFF, BMP, PGM or WSQ picture");
+  fail(ErrorCode::bad_file, "not a JPEG, HEIC, PNG, WebP, TIFF, BMP, PGM or WSQ picture");
+}
+
+bool is_heic(ByteView file) {
+  return has_at(file, 4, "ftyphei") || has_at(file, 4, "ftypmif");
 }
 
 int exif_orientation(ByteView exif) {

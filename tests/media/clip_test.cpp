@@ -2,6 +2,7 @@
 
 #include "media/audio.hpp"
 #include "support/clips.hpp"
+#include "support/media_files.hpp"
 #include "support/support.hpp"
 
 namespace ipse::test {
@@ -49,9 +50,7 @@ TEST_F(Clips, EveryRotationAndMirroringIsStoodUprightAsAPlayerDoes) {
       const cv::Mat ours = still_of(Sample::face(marked), 640);
       const cv::Mat shown =
           still_of(Sample::face(ffmpeg(input(marked) + "-frames 1", here_ / "shown.png")), 640);
-      ASSERT_EQ(ours.size(), shown.size()) << degrees << mirror;
-      EXPECT_LT(cv::norm(ours, shown, cv::NORM_L1) / static_cast<double>(3 * ours.total()), 8)
-          << degrees << mirror;
+      EXPECT_LT(difference(ours, shown), 8) << degrees << mirror;
     }
   }
 }
@@ -78,6 +77,23 @@ TEST_F(Clips, WhatIsCutShortTooLongOrLackingAStreamIsAClearError) {
               fails(ErrorCode::bad_file, "no sound"));
   EXPECT_THAT([&] { parts_of(Sample::video(write_text(here_ / "list.mp4", "#EXTM3U\na.mp4\n"))); },
               fails(ErrorCode::bad_file, "list.mp4: not an MP4"));
+}
+
+TEST_F(Clips, AWebmThatIsCutShortIsAClearErrorEvenIfItNeverStatedItsLength) {
+  for (const std::string more : {"", "-live 1"}) {
+    const SecretBytes whole = read_input(card("a.webm", "-deadline realtime " + more));
+    // Only a streamed one that ends just between two frames can pass for whole.
+    int passed = 0;
+    for (std::size_t size = 99; size < whole.size(); size += 997) {
+      try {
+        std::ignore = decode_clip_sound(std::span(whole).first(size), 16'000);
+        ++passed;
+      } catch (const Error& error) {
+        EXPECT_THAT(error.what(), testing::HasSubstr("truncated"));
+      }
+    }
+    EXPECT_LE(passed, more.empty() ? 0 : 2) << more;
+  }
 }
 
 TEST_F(Clips, ADamagedClipIsReadOrRefusedAndNothingWorse) {

@@ -23,11 +23,6 @@ cv::Mat decoded(ByteView file) {
   return Picture(Sample::from_bytes("face", file)).decode(10'000);
 }
 
-double difference(const cv::Mat& a, const cv::Mat& b) {
-  return a.size() == b.size() ? cv::norm(a, b, cv::NORM_L1) / static_cast<double>(3 * a.total())
-                              : 255;
-}
-
 double dpi_after_patching(Bytes file, std::ptrdiff_t at, const Bytes& patch) {
   std::ranges::copy(patch, file.begin() + at);
   return read_image_header(file).dpi;

@@ -3,6 +3,7 @@
 
 #include "media/image.hpp"
 #include "modalities/face/selection.hpp"
+#include "support/heic_files.hpp"
 #include "support/media_files.hpp"
 #include "support/support.hpp"
 
@@ -75,6 +76,12 @@ TEST_F(Face, EveryExifOrientationGivesTheSameFace) {
   for (int orientation = 1; orientation <= 8; ++orientation) {
     EXPECT_GT(likeness_of(oriented_file(".jpg", portrait(), orientation)), 0.98) << orientation;
   }
+}
+
+TEST_F(Face, APhonesHeicGivesTheSameFaceEvenIfItIsSmallInThePhoto) {
+  cv::Mat stored;
+  cv::rotate(placed({1200, 1800}, {700, 400}, 224), stored, cv::ROTATE_90_COUNTERCLOCKWISE);
+  EXPECT_GT(likeness_of(HeicMaker(stored, {.tile_side = 512}).file(6)), 0.9);
 }
 
 TEST_F(Face, IsFoundFromATightCropToFortyEightMegapixels) {

@@ -29,13 +29,21 @@ Bytes oriented_file(const std::string& extension, const cv::Mat& upright, int or
   if (orientation >= 5 && orientation <= 7) {
     cv::rotate(stored, stored, cv::ROTATE_90_COUNTERCLOCKWISE);
   }
+  return marked_file(extension, stored, orientation);
+}
 
+Bytes marked_file(const std::string& extension, const cv::Mat& stored, int orientation) {
   const auto value = static_cast<std::uint8_t>(orientation);
   const std::vector<Bytes> exif = {{'M', 'M', 0, 42, 0, 0, 0,     8, 0, 1, 0x01, 0x12, 0,
                                     3,   0,   0, 0,  1, 0, value, 0, 0, 0, 0,    0,    0}};
   Bytes file;
   cv::imencodeWithMetadata(extension, stored, {cv::IMAGE_METADATA_EXIF}, exif, file);
   return file;
+}
+
+double difference(const cv::Mat& a, const cv::Mat& b) {
+  return a.size() == b.size() ? cv::norm(a, b, cv::NORM_L1) / static_cast<double>(3 * a.total())
+                              : 255;
 }
 
 Sample face_in_memory(const cv::Mat& bgr) {

@@ -15,6 +15,10 @@ Bytes image_file(const std::string& extension, const cv::Mat& image);
 
 /// A file that shows `upright`, stored turned and marked with that EXIF orientation.
 Bytes oriented_file(const std::string& extension, const cv::Mat& upright, int orientation);
+Bytes marked_file(const std::string& extension, const cv::Mat& stored, int orientation);
+
+/// Of two BGR pictures, in levels a value. 255 if their sizes differ.
+double difference(const cv::Mat& a, const cv::Mat& b);
 
 Sample face_in_memory(const cv::Mat& bgr);
 

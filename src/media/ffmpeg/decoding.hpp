@@ -6,17 +6,21 @@
 
 #include "ipse/export.hpp"
 
+/// The module `video`, which is FFmpeg. Its functions read nothing but `file`, and throw `Error`.
 namespace ipse {
 
-struct ClipPicture {
-  double seconds = 0;  ///< On the clip's clock.
-  std::span<const std::uint8_t> bgr;
+/// Rows of BGR that belong to someone else.
+struct Pixels {
+  std::uint8_t* bgr = nullptr;
   int width = 0;
   int height = 0;
   int stride = 0;
-  // To stand it upright: mirror it if so, then turn it clockwise.
-  bool mirrored = false;
-  int quarter_turns = 0;
+};
+
+struct ClipPicture {
+  double seconds = 0;  ///< On the clip's clock.
+  Pixels pixels;
+  int orientation = 1;  ///< As EXIF numbers it.
 };
 
 struct ClipSound {
@@ -35,7 +39,23 @@ struct ClipSink {
   double most_seconds = 0;
 };
 
-/// By FFmpeg, in the module `video`. It reads nothing but `file`. Throws `Error`.
-extern "C" IPSE_API void ipse_decode_clip(std::span<const std::uint8_t> file, const ClipSink& sink);
+/// Of a HEIC file's main picture, as it is stored.
+struct HeicShape {
+  int width = 0;
+  int height = 0;
+  int orientation = 1;  ///< As EXIF numbers it.
+};
+
+extern "C" {
+
+IPSE_API void ipse_decode_clip(std::span<const std::uint8_t> file, const ClipSink& sink);
+
+/// Decodes nothing.
+IPSE_API HeicShape ipse_heic_shape(std::span<const std::uint8_t> file);
+
+/// Fills `canvas`, whose sides are the picture's over `reduction`, rounded up.
+IPSE_API void ipse_decode_heic(std::span<const std::uint8_t> file, int reduction,
+                               const Pixels& canvas);
+}
 
 }  // namespace ipse
