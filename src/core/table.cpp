@@ -11,6 +11,18 @@ namespace {
 
 constexpr std::size_t most_title_rows = 20;
 
+/// Text pasted from a web page brings no-break spaces with it.
+std::string_view without_padding(std::string_view cell) {
+  constexpr std::string_view no_break = "\u00A0";
+  for (cell = trim(cell); cell.starts_with(no_break); cell = trim(cell)) {
+    cell.remove_prefix(no_break.size());
+  }
+  for (; cell.ends_with(no_break); cell = trim(cell)) {
+    cell.remove_suffix(no_break.size());
+  }
+  return cell;
+}
+
 class Splitter {
  public:
   Splitter(std::string_view text, char separator) : rest_(text), separator_(separator) {}
@@ -50,7 +62,7 @@ class Splitter {
     std::string value = rest_.starts_with('"') ? quoted() : "";
     const auto length = static_cast<std::size_t>(
         std::ranges::find_if(rest_, [&](char c) { return ends_cell(c); }) - rest_.begin());
-    value += trim(rest_.substr(0, length));
+    value += without_padding(rest_.substr(0, length));
     rest_.remove_prefix(length);
     return value;
   }
@@ -85,6 +97,9 @@ std::string_view Row::cell(std::optional<std::size_t> column) const {
 double Row::number(std::size_t column, std::string_view name) const {
   std::string text(cell(column));
   if (text.empty()) fail(ErrorCode::bad_file, "line {}: {} is missing", line, name);
+  if (constexpr std::string_view minus = "\u2212"; text.starts_with(minus)) {
+    text.replace(0, minus.size(), "-");
+  }
   const std::size_t comma = text.find(',');
   if (comma != std::string::npos) text[comma] = '.';
   const auto value = parse_number(text);
@@ -95,6 +110,12 @@ double Row::number(std::size_t column, std::string_view name) const {
 }
 
 std::string_view plain_text(std::string_view text) {
+  if (text.starts_with("PK\3\4") || text.starts_with("\xD0\xCF\x11\xE0")) {
+    fail(ErrorCode::bad_file, "not text, but a workbook or an archive; save it as CSV UTF-8");
+  }
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    fail(ErrorCode::bad_file, "not UTF-8 text, but UTF-16; save it as CSV UTF-8");
+  }
   if (text.contains('\0')) fail(ErrorCode::bad_file, "not UTF-8 text, but binary data or UTF-16");
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
   return text;
@@ -161,27 +182,6 @@ std::optional<std::size_t> Table::column(Names names) const {
     return static_cast<std::size_t>(found - headers_.begin());
   }
   return std::nullopt;
-}
-
-void Table::refuse_grouped_digits(std::optional<std::size_t> column) const {
-  const Row* example = nullptr;
-  std::size_t whole = 0;
-  for (const Row& row : rows_) {
-    const std::string_view text = row.cell(column);
-    const std::size_t mark = text.find_last_of(".,");
-    if (mark == std::string_view::npos) {
-      whole += text.size() > 2 ? 1 : 0;
-    } else if (mark + 4 != text.size()) {
-      return;
-    } else if (example == nullptr) {
-      example = &row;
-    }
-  }
-  // Of true numbers with three decimals, hardly any are whole.
-  if (example == nullptr || whole * 50 < rows_.size()) return;
-  fail(ErrorCode::bad_file,
-       "line {}: \"{}\" may have a thousands separator; save the numbers without", example->line,
-       example->cell(column));
 }
 
 std::string Table::normalise(std::string_view header) {

@@ -21,7 +21,7 @@ struct Row {
   [[nodiscard]] double number(std::size_t column, std::string_view name) const;
 };
 
-/// `text` less any byte-order mark. Throws if it is binary or UTF-16.
+/// `text` less any byte-order mark. Throws for a workbook, UTF-16 or other binary data.
 std::string_view plain_text(std::string_view text);
 
 /// Splits on `separator`, with RFC 4180's quoting; a space stands for any run of blanks.
@@ -48,10 +48,6 @@ class Table {
   /// A header matches whatever its case, spaces, punctuation and bracketed unit.
   [[nodiscard]] std::optional<std::size_t> column(Names names) const;
   [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
-
-  /// Throws if the column's points or commas seem to group thousands, as in 985 and 1,029, which
-  /// `Row::number` would read as decimals.
-  void refuse_grouped_digits(std::optional<std::size_t> column) const;
 
   static std::string normalise(std::string_view header);
 

@@ -47,13 +47,16 @@ Events decode_events(const Sample& sample, const std::function<Events(std::strin
   return events;
 }
 
-bool stream_events(std::string_view text, std::initializer_list<Table::Names> required,
-                   const std::function<void(const Table&, const Row&)>& visit) {
+void stream_events(std::string_view text, std::initializer_list<Table::Names> required,
+                   NumberAudit audit, const std::function<void(const Row&)>& visit) {
   std::size_t rows = 0;
-  return Table::stream(text, required, [&](const Table& table, const Row& row) {
+  Table::stream(text, required, [&](const Table& /*table*/, const Row& row) {
     check_count(++rows);
-    visit(table, row);
+    audit.note(row);
+    visit(row);
   });
+  audit.finish();
+  audit.require_fractions_of_seconds();
 }
 
 std::optional<Table> head_of_table(std::string_view text,
@@ -64,8 +67,12 @@ std::optional<Table> head_of_table(std::string_view text,
 
 double read_time(const Row& row, std::size_t column) {
   const std::string_view cell = row.cell(column);
-  const auto clock = cell.contains(':') ? parse_clock(std::string(cell)) : std::nullopt;
-  return clock ? *clock : row.number(column, "the time");
+  if (!cell.contains(':')) return row.number(column, "the time");
+  if (const auto seconds = parse_clock(std::string(cell))) return *seconds;
+  fail(ErrorCode::bad_file,
+       "line {}: the time is \"{:.40}\", not [YYYY-MM-DD ]hh:mm:ss.fff; a spreadsheet may have "
+       "shortened it",
+       row.line, cell);
 }
 
 void convert_to_seconds(std::span<Activity> events, double longest_usual_step) {

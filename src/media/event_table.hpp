@@ -6,6 +6,7 @@
 
 #include "core/table.hpp"
 #include "ipse/sample.hpp"
+#include "media/number_audit.hpp"
 #include "media/sample_content.hpp"
 
 /// What the readers of keys, pointers and accelerometers share.
@@ -26,11 +27,11 @@ inline constexpr Table::Names time_names = {
 /// there are more than `most_events`.
 Events decode_events(const Sample& sample, const std::function<Events(std::string_view)>& read);
 
-/// `Table::stream`, which throws at the first row past `most_events`. False if there is no header.
-bool stream_events(std::string_view text, std::initializer_list<Table::Names> required,
-                   const std::function<void(const Table&, const Row&)>& visit);
+/// `Table::stream`, which throws at the first row past `most_events`, and for what `audit` finds.
+void stream_events(std::string_view text, std::initializer_list<Table::Names> required,
+                   NumberAudit audit, const std::function<void(const Row&)>& visit);
 
-/// The header and the first rows, from which to find and check the columns before streaming.
+/// The header and the first rows, from which to find the columns before streaming.
 std::optional<Table> head_of_table(std::string_view text,
                                    std::initializer_list<Table::Names> required);
 

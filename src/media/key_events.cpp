@@ -45,8 +45,9 @@ void check_lines(std::string_view text) {
 double time_in(const Row& row, std::size_t column) try {
   return read_time(row, column);
 } catch (const Error&) {
-  fail(ErrorCode::bad_file, "line {}: the time in column {} is missing, or not a number", row.line,
-       column + 1);
+  const bool clock = row.cell(column).contains(':');
+  fail(ErrorCode::bad_file, "line {}: the time in column {} is {}", row.line, column + 1,
+       clock ? "not [YYYY-MM-DD ]hh:mm:ss.fff" : "missing, or not a number");
 }
 
 /// A bare space is trimmed away with the blanks around it.
@@ -74,21 +75,35 @@ std::optional<Activity::Kind> action_in(const Row& row, std::size_t column, bool
   fail(ErrorCode::bad_file, "line {}: column {} must say down or up", row.line, column + 1);
 }
 
-void require_one_person(const Row& first, const Row& row, std::optional<std::size_t> person) {
-  if (row.cell(person).empty() || row.cell(person) == first.cell(person)) return;
+/// `typist` is the first that any row has named.
+void require_one_person(std::string& typist, const Row& row, std::optional<std::size_t> person) {
+  if (typist.empty()) typist = row.cell(person);
+  if (row.cell(person).empty() || row.cell(person) == typist) return;
   fail(ErrorCode::bad_file, "line {}: another person's typing begins; give each their own file",
        row.line);
 }
 
+void require_sound_times(const Table& table, std::size_t time, NumberAudit::Column release = {}) {
+  NumberAudit audit(time, {{time, release}});
+  for (const Row& row : table.rows()) {
+    audit.note(row);
+    std::ignore = time_in(row, time);
+  }
+  audit.finish();
+  audit.require_fractions_of_seconds();
+}
+
 /// Sorting would shuffle two sessions together.
 void require_one_clock(const Table& table, std::size_t time) {
-  table.refuse_grouped_digits(time);
   const auto session = table.column({"session", "sessionid", "sessionindex"});
   const auto person = table.column(person_names);
-  for (const auto& [before, row] : table.rows() | std::views::pairwise) {
-    require_one_person(table.rows()[0], row, person);
-    if (row.cell(session) == before.cell(session)) continue;
-    if (time_in(row, time) >= time_in(before, time)) continue;
+  std::string typist;
+  const Row* last = nullptr;
+  for (const Row& row : table.rows()) {
+    require_one_person(typist, row, person);
+    const Row* before = std::exchange(last, &row);
+    if (before == nullptr || row.cell(session) == before->cell(session)) continue;
+    if (time_in(row, time) >= time_in(*before, time)) continue;
     fail(ErrorCode::bad_file, "line {}: a session starts the clock again; give each its own file",
          row.line);
   }
@@ -100,8 +115,8 @@ std::optional<Events> read_strokes(std::string_view text) {
   const std::size_t key = table->column(key_names).value_or(0);
   const std::size_t press = table->column(press_names).value_or(0);
   const std::size_t release = table->column(release_names).value_or(0);
+  require_sound_times(*table, press, release);
   require_one_clock(*table, press);
-  table->refuse_grouped_digits(release);
   Events events;
   for (const Row& row : table->rows()) {
     const double pressed = time_in(row, press);
@@ -122,6 +137,7 @@ std::optional<Events> read_actions(std::string_view text) {
   const std::size_t time = table->column(time_names).value_or(0);
   const std::size_t action = table->column(action_names).value_or(0);
   const bool says_down = table->column({"down", "isdown", "pressed"}) == action;
+  require_sound_times(*table, time);
   require_one_clock(*table, time);
   Events events;
   for (const Row& row : table->rows()) {
@@ -260,17 +276,23 @@ FixedText read_fixed_text(std::string_view text, const Layout& layout) {
   for (const auto& [i, cell] : std::views::enumerate(layout.header.cells)) {
     if (std::ranges::contains(person_names, Table::normalise(cell))) person = i;
   }
+  NumberAudit::Alike times;
+  for (const std::vector<Column>* columns : {&layout.holds, &layout.gaps}) {
+    times.append_range(*columns | std::views::transform(&Column::index));
+  }
+  NumberAudit audit({}, {times});
   FixedText entries;
-  Row first;
+  std::string typist;
   for_each_row(text, layout.separator, [&](const Row& row) {
     if (row.line <= layout.header.line || row.cells == layout.header.cells) return;
+    audit.note(row);
     entries.push_back(read_entry(row, layout));
-    if (entries.size() == 1) first = row;
-    require_one_person(first, row, person);
+    require_one_person(typist, row, person);
     if (2 * layout.holds.size() * entries.size() > most_events) {
       fail(ErrorCode::bad_file, "over the limit of {} events", most_events);
     }
   });
+  audit.finish();
   if (!entries.empty()) convert_to_seconds(entries);
   return entries;
 }

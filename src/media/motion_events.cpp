@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/fail.hpp"
+#include "core/text.hpp"
 
 namespace ipse {
 namespace {
@@ -11,13 +12,6 @@ using Kind = Activity::Kind;
 
 constexpr double longest_usual_step = 0.5;  // Seconds.
 constexpr double off_screen = 65'535;       // What remote desktops report for no place.
-
-/// A column that the table is known to have.
-std::size_t number_column(const Table& head, Table::Names names) {
-  const auto column = head.column(names);
-  head.refuse_grouped_digits(column);
-  return column.value_or(0);
-}
 
 Events read_acceleration(std::string_view text) {
   const Table::Names xs = {"ax",  "accx",  "accelx", "accelerationx", "accelerometerx",
@@ -31,12 +25,12 @@ Events read_acceleration(std::string_view text) {
     fail(ErrorCode::bad_file,
          "not a recording of gait: expected a table with columns named time, ax, ay and az");
   }
-  const std::size_t time = number_column(*head, time_names);
-  const std::size_t x = number_column(*head, xs);
-  const std::size_t y = number_column(*head, ys);
-  const std::size_t z = number_column(*head, zs);
+  const std::size_t time = head->column(time_names).value_or(0);
+  const std::size_t x = head->column(xs).value_or(0);
+  const std::size_t y = head->column(ys).value_or(0);
+  const std::size_t z = head->column(zs).value_or(0);
   Events events;
-  stream_events(text, {time_names, xs, ys, zs}, [&](const Table& /*table*/, const Row& row) {
+  stream_events(text, {time_names, xs, ys, zs}, {time, {{time}, {x, y, z}}}, [&](const Row& row) {
     events.push_back({.time = read_time(row, time),
                       .x = row.number(x, "x"),
                       .y = row.number(y, "y"),
@@ -64,18 +58,31 @@ class PointerStates {
     const auto column = moves || state.empty() ? held_ : state_;
     const std::string level = Table::normalise(row.cell(column));
     if (level.empty()) return Kind::move;
-    const bool held = level != "false" && level != "0";
-    if (column == state_ && held && level != "true" && level != "1") {
-      fail(ErrorCode::bad_file,
-           "line {}: the state is \"{:.40}\", not move, drag, pressed, released or scroll",
-           row.line, row.cell(state_));
-    }
+    const bool held = column == state_ ? says_held(row, level) : names_a_button(row, level);
     return held == is_held_ ? Kind::move : hold(held);
   }
 
  private:
   static bool mentions(std::string_view text, Table::Names words) {
     return std::ranges::any_of(words, [&](std::string_view word) { return text.contains(word); });
+  }
+
+  [[nodiscard]] bool says_held(const Row& row, std::string_view state) const {
+    if (state == "true" || state == "1") return true;
+    if (state == "false" || state == "0") return false;
+    fail(ErrorCode::bad_file,
+         "line {}: the state is \"{:.40}\", not move, drag, pressed, released or scroll", row.line,
+         row.cell(state_));
+  }
+
+  /// An unknown word is not taken for a button, as a spreadsheet writes FALSE in its own language.
+  [[nodiscard]] bool names_a_button(const Row& row, std::string_view level) const {
+    if (const auto number = parse_number(level)) return *number != 0;
+    if (level == "false" || level == "up" || level.starts_with("no")) return false;
+    if (mentions(level, {"true", "yes", "down", "left", "right", "middle", "button"})) return true;
+    fail(ErrorCode::bad_file,
+         "line {}: the button held is \"{:.40}\", not true, false, a number, left or right",
+         row.line, row.cell(held_));
   }
 
   Kind hold(bool held) {
@@ -97,12 +104,12 @@ Events read_pointer_events(std::string_view text) {
     fail(ErrorCode::bad_file,
          "not a recording of a mouse: expected a table with columns named time, x and y");
   }
-  const std::size_t time = number_column(*head, time_names);
-  const std::size_t x = number_column(*head, xs);
-  const std::size_t y = number_column(*head, ys);
+  const std::size_t time = head->column(time_names).value_or(0);
+  const std::size_t x = head->column(xs).value_or(0);
+  const std::size_t y = head->column(ys).value_or(0);
   PointerStates states(*head);
   Events events;
-  stream_events(text, {time_names, xs, ys}, [&](const Table& /*table*/, const Row& row) {
+  stream_events(text, {time_names, xs, ys}, {time, {{time}, {x, y}}}, [&](const Row& row) {
     const Kind kind = states.next(row);
     if (kind == Kind::scroll) return;
     const bool placed = kind == Kind::move || !row.cell(x).empty() || !row.cell(y).empty();

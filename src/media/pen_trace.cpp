@@ -9,6 +9,8 @@
 #include "core/files.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
+#include "media/fpg.hpp"
+#include "media/number_audit.hpp"
 
 namespace ipse {
 namespace {
@@ -34,9 +36,11 @@ PenTrace read_points(std::span<const Row> rows, const Columns& columns) {
   const auto optional_number = [](const Row& row, auto column, std::string_view name) {
     return row.cell(column).empty() ? std::nullopt : std::optional(row.number(*column, name));
   };
+  NumberAudit audit(columns.time, {{columns.time}, {columns.pressure}, {columns.x, columns.y}});
   PenTrace trace;
   bool previous_up = false;
   for (const auto& [i, row] : std::views::enumerate(rows)) {
+    audit.note(row);
     const bool up = columns.pen_down && !is_down(row, *columns.pen_down);
     // SVC2004 marks a stroke's first point as up, so the last of a run of such points is ink.
     if (up && previous_up) trace.pop_back();
@@ -48,6 +52,7 @@ PenTrace read_points(std::span<const Row> rows, const Columns& columns) {
                      .starts_stroke = up || new_stroke});
     previous_up = up;
   }
+  audit.finish();
   return trace;
 }
 
@@ -64,9 +69,6 @@ std::optional<PenTrace> read_csv(std::string_view text) {
       .pressure = table->column({"pressure", "p", "force", "penpressure"}),
       .pen_down = table->column({"button", "pendown", "down", "pen", "penstate", "buttonstatus"}),
       .stroke = table->column({"stroke", "strokeid", "strokeindex"})};
-  for (const auto column : {columns.time, columns.pressure, {columns.x}, {columns.y}}) {
-    table->refuse_grouped_digits(column);
-  }
   return read_points(table->rows(), columns);
 }
 
@@ -119,13 +121,14 @@ PenTrace read_signature_pad(std::string_view text) {
 }
 
 PenTrace read_pen_file(ByteView file) {
+  if (is_fpg(file)) return read_fpg(file);
   const std::string_view text = plain_text(as_text(file));
   if (trim(text).find_first_of("[{") == 0) return read_signature_pad(text);
   if (auto trace = read_csv(text)) return std::move(*trace);
   if (auto trace = read_svc2004(text)) return std::move(*trace);
   fail(ErrorCode::bad_file,
-       "not a pen signature: expected SVC2004 text, CSV with columns named x and y, or "
-       "signature_pad's JSON");
+       "not a pen signature: expected SVC2004 text, CSV with columns named x and y, "
+       "signature_pad's JSON or MCYT's FPG");
 }
 
 void require_all_or_none(const PenTrace& trace, std::optional<double> PenPoint::* channel,

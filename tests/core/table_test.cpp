@@ -26,6 +26,7 @@ TEST(Table, ReadsFilesAsPeopleSaveThem) {
            "y\tx\n2\t1.5\n4\t3\n",
            "  x   y\n 1.5   2\n  3    4\n",
            "My tablet, 2nd try\n\nX (mm),Y (mm),\n\"1.5\",\"2\",\n,,\n3,4,\n\n",
+           "x\u00A0,y\n\u00A0 1.5,2 \u00A0\u00A0\n3,4\n",
            "sep=;\nx;y\n1,5;2\nx;y\n+3;4e0\n",
        }) {
     EXPECT_THAT(sums(text), ElementsAre(21.5, 43)) << text;
@@ -41,6 +42,19 @@ TEST(Table, NamesTheLineAndTheCause) {
   EXPECT_THAT([] { sums("x,y,X\n1,2,3\n"); }, fails(ErrorCode::bad_file, "two columns"));
   EXPECT_THAT([] { sums("x,y\n1,nan\n"); }, fails(ErrorCode::bad_file, "not a number"));
   EXPECT_THAT([] { sums({"x\0,\0y\0", 6}); }, fails(ErrorCode::bad_file, "UTF-16"));
+}
+
+TEST(Table, ATypographersMinusIsAMinus) {
+  EXPECT_THAT(sums("x;y\n\u22121,5;2\n"), ElementsAre(18.5));
+}
+
+TEST(Table, AWorkbookOrUnicodeTextIsToBeSavedAgain) {
+  using namespace std::string_view_literals;
+  for (const std::string_view file : {"PK\3\4\x14\0"sv, "\xD0\xCF\x11\xE0\xA1\xB1"sv}) {
+    EXPECT_THAT([&] { sums(file); }, fails(ErrorCode::bad_file, "a workbook"));
+  }
+  EXPECT_THAT([] { sums("\xFF\xFEx\0\t\0y\0"sv); },
+              fails(ErrorCode::bad_file, "UTF-16; save it as CSV UTF-8"));
 }
 
 TEST(Table, ReadsBackAnyCellThatItWrote) {

@@ -13,7 +13,8 @@ clang=(clang++-22 -std=c++23 -O1 -g1 -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover
 sources=(tests/fuzz/parsers.cpp src/core/{bytes,digest,fail,files,table,text,types}.cpp
   src/evaluation/score_rows.cpp
   src/protection/{elgamal,envelope,key,keyring,payload,pem,renewal,symmetric}.cpp
-  src/media/{event_table,image_header,key_events,motion_events,pen_trace,sample}.cpp
+  src/media/{event_table,fpg,image_header,key_events,motion_events,number_audit}.cpp
+  src/media/{pen_trace,sample}.cpp
   src/media/wsq/*.cpp src/signal/{planes,vectors}.cpp
   src/modalities/fingerprint/{consolidation,cylinders,layout,matching,pairing}.cpp
   src/modalities/fingerprint/{print,records,texture,warp}.cpp

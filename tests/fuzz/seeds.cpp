@@ -37,6 +37,7 @@ int main(int argc, char** argv) try {
     write(Encoder().encode(sample).result.value_or(Template{}).bytes);
   }
   write(bytes_of(synthetic::to_csv(synthetic::Writer(1).sign(1)).substr(0, 600)));
+  write(test::fpg_file(std::span<const PenPoint>(synthetic::Writer(1).sign(1)).first(20)));
   write(bytes_of(std::string_view("Title\npath;subject\n\"a;b.png\";alice\n")));
   write(bytes_of(std::string_view(R"([{"points":[{"x":1,"y":2,"time":3,"pressure":0.5}]}])")));
   for (const std::string_view table :

@@ -84,6 +84,9 @@ TEST(KeyEvents, AFaultNamesItsLineAndCauseButNoKey) {
            {"H.secret,UD.secret.b,H.b\n0,1,0,2,0,1\n", "line 2: 6 values under 3"},
            {"H.secret,UD.secret.b,H.b,H.c\n", "line 1: 3 H columns need 2"},
            {"rep,H.secret,UD.secret.b,H.b\nTotal,1,2,1\n", "line 2: a row of totals"},
+           {"user,key,press,release\nid,,ms,ms\n7,secret,0,90\n", "line 2: the time in column 3"},
+           {"user,key,press,release\n,a,0,9\n7,b,1,9\n8,secret,2,9\n", "line 4: another person"},
+           {"key,press,release\nsecret,59:59.9,59:59.9\n", "column 2 is not [YYYY-MM-DD ]hh:mm:ss"},
            {"secret\n", "not a table of keystrokes"},
        }) {
     EXPECT_THAT(reading(text), fails(ErrorCode::bad_file, words));

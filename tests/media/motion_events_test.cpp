@@ -75,6 +75,15 @@ TEST(PointerEvents, ScrollingAndPlacesOffTheScreenAreNoPlaces) {
             "0.000 m 1,2 | 0.300 d 1,2");
 }
 
+TEST(PointerEvents, AButtonIsHeldOnlyIfTheFileSurelySaysSo) {
+  for (const std::string_view file : {"t,x,y,buttons\n0,1,2,0.0\n0.1,3,4,1.0\n0.2,3,4,0.0\n",
+                                      "t,x,y,pressed\n0,1,2,None\n0.1,3,4,Left\n0.2,3,4,no\n"}) {
+    EXPECT_EQ(pointing(file), "0.000 m 1,2 | 0.100 d 3,4 | 0.200 u 3,4") << file;
+  }
+  EXPECT_THAT([] { pointing("t;x;y;pressed\n0;1;2;FALSCH\n"); },
+              fails(ErrorCode::bad_file, "line 2: the button held is \"FALSCH\""));
+}
+
 TEST(PointerEvents, AnUnknownStateIsAnError) {
   EXPECT_THAT([] { pointing("t,state,x,y\n0,2,1,2\n"); },
               fails(ErrorCode::bad_file, "line 2: the state is \"2\""));

@@ -1,5 +1,6 @@
 #include "media/pen_trace.hpp"
 
+#include "support/media_files.hpp"
 #include "support/support.hpp"
 
 namespace ipse::test {
@@ -29,6 +30,32 @@ std::string read(std::string_view file) {
 TEST(PenTrace, TheThreeFormatsAgree) {
   for (const std::string_view file : {svc2004, csv, signature_pad}) {
     EXPECT_EQ(read(file), "1,2,100,50 3,4,110,60 | 5,6,300,70") << file;
+  }
+}
+
+std::string fpg(int bits = 32) {
+  const std::vector<PenPoint> points = {{.x = 0, .y = 0, .pressure = 50},
+                                        {.x = -3, .y = 4, .pressure = 60},
+                                        {.x = 4, .y = 5, .pressure = 0},
+                                        {.x = 5, .y = -6, .pressure = 70}};
+  return std::string(as_text(fpg_file(points, bits)));
+}
+
+TEST(PenTrace, AnFpgFileIsTimedByItsRate) {
+  EXPECT_EQ(read(fpg(32)), "0,0,0,50 -3,4,10,60 | 5,-6,30,70");
+  EXPECT_EQ(read(fpg(16)), read(fpg(32)));
+  EXPECT_EQ(read(fpg().replace(36, 1, 1, 50)), "0,0,0,50 -3,4,20,60 | 5,-6,60,70");
+  EXPECT_EQ(read("FPG files, converted\nx,y\n1,2\n"), "1,2,-1,-1");
+}
+
+TEST(PenTrace, ABadFpgFileNamesTheCause) {
+  for (const auto& [file, words] : std::initializer_list<std::pair<std::string, std::string>>{
+           {fpg().substr(0, 135), "truncated"},
+           {fpg().replace(6, 1, 1, 2), "format 2"},
+           {fpg().replace(16, 1, 1, 24), "24 bits"},
+           {fpg().replace(26, 1, 1, 2), "damaged FPG header"},
+           {fpg().replace(33, 1, 1, 1), "over the limit"}}) {
+    EXPECT_THAT([&] { read(file); }, fails(ErrorCode::bad_file, words));
   }
 }
 
@@ -62,10 +89,11 @@ TEST(PenTrace, BadFilesNameTheCause) {
 
 TEST(PenTrace, DamagedFilesGivePointsOrAnError) {
   Random random(4);
-  for (const std::string_view file : {svc2004, csv, signature_pad}) {
+  const std::string binary = fpg();
+  for (const std::string_view file : {svc2004, csv, signature_pad, std::string_view(binary)}) {
     for (int round = 0; round < 1000; ++round) {
       try {
-        EXPECT_LT(read(as_text(mutated(bytes_of(file), random))).size(), 200U);
+        EXPECT_LT(read(as_text(mutated(bytes_of(file), random))).size(), 400U);
       } catch (const Error& error) {
         EXPECT_EQ(error.code(), ErrorCode::bad_file);
       }

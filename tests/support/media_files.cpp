@@ -64,6 +64,29 @@ Bytes audio_file(int format, std::span<const float> interleaved, int rate, int c
   return {std::from_range, read_file(path, 100 * megabyte)};
 }
 
+Bytes fpg_file(std::span<const PenPoint> points, int bits) {
+  ByteWriter file;
+  const auto write = [&]<class Number>(std::initializer_list<Number> values) {
+    for (const Number value : values) {
+      file.write(value);
+    }
+  };
+  using Short = std::initializer_list<std::uint16_t>;
+  using Long = std::initializer_list<std::uint32_t>;
+  file.raw(bytes_of(std::string_view("FPG ")));
+  write(Short{60, 4, 0, 1, 0, 0, static_cast<std::uint16_t>(bits)});  // Size, format, channels.
+  write(Long{0, 0, 5, static_cast<std::uint32_t>(points.size())});
+  write(Short{0});
+  write(Long{100, 0, 0, 0, 0, 0});
+  for (const PenPoint& point : points) {
+    for (const double value : {point.x, point.y, point.pressure.value_or(0), 135.0, 70.0}) {
+      if (bits == 16) file.write(static_cast<std::int16_t>(value));
+      if (bits == 32) file.write(static_cast<float>(value));
+    }
+  }
+  return {file.bytes().begin(), file.bytes().end()};
+}
+
 std::vector<float> sine(double hz, double seconds, int rate) {
   std::vector<float> samples(static_cast<std::size_t>(seconds * rate));
   for (std::size_t i = 0; i < samples.size(); ++i) {

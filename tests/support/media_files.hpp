@@ -25,6 +25,9 @@ Sample face_in_memory(const cv::Mat& bgr);
 /// `format` is libsndfile's.
 Bytes audio_file(int format, std::span<const float> interleaved, int rate, int channels = 1);
 
+/// As MCYT stores a signature, at 100 points a second. `bits` is 16 or 32.
+Bytes fpg_file(std::span<const PenPoint> points, int bits = 32);
+
 std::vector<float> sine(double hz, double seconds, int rate);
 
 }  // namespace ipse::test
