@@ -6,7 +6,8 @@
 
 namespace ipse {
 
-/// A folder with one sub-folder a person, in natural order.
+/// The samples, of every split, of a folder in one of `set_layouts` or with one sub-folder a
+/// person. Given a modality, the second reading stands wherever the two agree on who is who.
 std::vector<Entry> folder_entries(const Dataset& dataset, const Selection& selection);
 
 }  // namespace ipse
