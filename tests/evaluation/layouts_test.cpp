@@ -1,4 +1,4 @@
-#include <ranges>
+#include <map>
 
 #include "evaluation/dataset.hpp"
 #include "evaluation/protocol.hpp"

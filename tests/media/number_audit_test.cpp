@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "media/key_events.hpp"
 #include "media/motion_events.hpp"
 #include "media/pen_trace.hpp"

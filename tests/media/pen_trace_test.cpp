@@ -1,5 +1,7 @@
 #include "media/pen_trace.hpp"
 
+#include <functional>
+
 #include "support/media_files.hpp"
 #include "support/support.hpp"
 
@@ -55,7 +57,7 @@ TEST(PenTrace, ABadFpgFileNamesTheCause) {
            {fpg().replace(16, 1, 1, 24), "24 bits"},
            {fpg().replace(26, 1, 1, 2), "damaged FPG header"},
            {fpg().replace(33, 1, 1, 1), "over the limit"}}) {
-    EXPECT_THAT([&] { read(file); }, fails(ErrorCode::bad_file, words));
+    EXPECT_THAT(std::bind_front(read, file), fails(ErrorCode::bad_file, words));
   }
 }
 
