@@ -121,13 +121,18 @@ class SetReading {
     return std::ranges::contains(layout_->namings, modality, &SetLayout::Naming::modality);
   }
 
-  /// Whether every file is a genuine sample, of that modality, of its sub-folder's person.
+  /// Whether each sub-folder holds just one subject's genuine samples of that modality. If the set
+  /// has no such modality, the files' names only happen to fit, and say nothing.
   [[nodiscard]] bool is_by_sub_folder(std::string_view modality) const {
-    return entries_.size() == fitting_ && std::ranges::all_of(entries_, [&](const Entry& entry) {
-             return !entry.subject.empty() && entry.subject == sub_folder_of(entry.key) &&
-                    entry.attack.empty() &&
-                    (entry.modality == modality || entry.modality == video_source);
-           });
+    const auto in_own_folder = [](const Entry& entry) {
+      return !entry.subject.empty() && entry.subject == sub_folder_of(entry.key);
+    };
+    const auto plain = [&](const Entry& entry) {
+      return entry.attack.empty() && entry.modality == modality;
+    };
+    return std::ranges::all_of(entries_, in_own_folder) &&
+           (!has(modality) ||
+            (entries_.size() == fitting_ && std::ranges::all_of(entries_, plain)));
   }
 
   [[nodiscard]] std::vector<Entry> samples() && {

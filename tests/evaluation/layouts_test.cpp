@@ -193,6 +193,8 @@ TEST_F(MockSet, ASubFolderAPersonIsReadSoWhateverItsFilesAreCalled) {
   EXPECT_THAT(read("own", "iris"),
               ElementsAre("alice_0001.jpg: alice, iris", "101_1.tif: bob, iris",
                           "C1_S1_I1.tiff: carol, iris"));
+  lay({"fingers/0001/0001f01.bmp"});
+  EXPECT_THAT(read("fingers", "fingerprint"), ElementsAre("0001f01.bmp: 0001, fingerprint"));
   EXPECT_THAT(read("vox", "voice"), ElementsAre("00001.wav: id10270, voice"));
   EXPECT_THAT(read("vox", "voice", "test"),
               ElementsAre("00001.wav: id10270, voice, bbbbbbbbbbb, test"));
@@ -200,7 +202,7 @@ TEST_F(MockSet, ASubFolderAPersonIsReadSoWhateverItsFilesAreCalled) {
 
 TEST_F(MockSet, WhatDoesNotFitIsNamedAndNotGuessedAt) {
   lay({"0000/0000v00.fpg", "0000/0000f00.fpg"});
-  EXPECT_THAT([&] { std::ignore = read("", "face"); },
+  EXPECT_THAT([&] { std::ignore = read("..", "face"); },
               fails(ErrorCode::invalid_argument, "laid out as MCYT-100"));
   EXPECT_THAT([&] { load_dataset({root_}, {.group_column = "site"}); },
               fails(ErrorCode::bad_file, "no column \"site\""));
