@@ -13,7 +13,7 @@ set_target_properties(ipse_command PROPERTIES OUTPUT_NAME ipse)
 
 # The same program, but with a `train` that does the work.
 if(IPSE_WITH_TRAINING)
-  add_executable(ipse-train ipse-train/train_command.cpp)
+  add_executable(ipse-train ipse-train/perturb_command.cpp ipse-train/train_command.cpp)
   target_link_libraries(ipse-train PRIVATE ipse_commands ipse_objects ipse_training)
   add_dependencies(ipse-train ipse)  # For its modules.
 endif()

@@ -17,11 +17,12 @@ std::unique_ptr<TraitEncoder> trained_encoder(const TraitEntry& entry, const Enc
                                               const Projection& projection,
                                               const std::filesystem::path& folder) {
   if (entry.viewer == nullptr || job_of_network(id.network) != entry.info.name) return nullptr;
-  TrunkNetwork network(*entry.viewer,
-                       [name = id.network, folder] { return Network(read_network(name, folder)); });
-  if (id.method == trunks_method) return make_trunk_encoder(std::move(network), projection);
+  const auto load = [name = id.network, folder] { return Network(read_network(name, folder)); };
+  if (const Viewer* viewer = entry.viewer->find(&Viewer::method, id.method)) {
+    return make_trunk_encoder({*viewer, load}, projection);
+  }
   const bool paired = entry.viewer->make_pair != nullptr && id.method == entry.viewer->pair;
-  return paired ? entry.viewer->make_pair(std::move(network)) : nullptr;
+  return paired ? entry.viewer->make_pair({*entry.viewer, load}) : nullptr;
 }
 
 /// Of a clip, the best frames are pooled. No frame may speak clearly against the best.

@@ -127,7 +127,11 @@ std::vector<FusionTrial> draw_fusion_trials(const Engine& engine, std::span<cons
 
 FusionData gather_fusion_data(const Engine& engine, std::span<const Cohort> cohorts,
                               const Options& options) {
-  const auto [rest, held_out] = hold_out(cohorts, 0);
+  return gather_fusion_data(engine, hold_out(cohorts, 0), options);
+}
+
+FusionData gather_fusion_data(const Engine& engine, const Parted& people, const Options& options) {
+  const auto& [rest, held_out] = people;
   std::vector<TrialSource> fitted = draw_sources(engine, rest, options);
   std::vector<TrialSource> checked = draw_sources(engine, held_out, options);
   const auto keep_traits_of = [](const auto& others, std::vector<TrialSource>& sources) {

@@ -20,5 +20,7 @@ std::vector<FusionTrial> draw_fusion_trials(const Engine& engine, std::span<cons
 /// unless both parts have trials of two traits.
 FusionData gather_fusion_data(const Engine& engine, std::span<const Cohort> cohorts,
                               const Options& options);
+/// The same of people who are parted already.
+FusionData gather_fusion_data(const Engine& engine, const Parted& people, const Options& options);
 
 }  // namespace ipse

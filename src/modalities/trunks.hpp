@@ -2,7 +2,6 @@
 
 #include <functional>
 #include <memory>
-#include <string_view>
 
 #include "core/lazy.hpp"
 #include "inference/network.hpp"
@@ -10,9 +9,6 @@
 #include "modalities/viewer.hpp"
 
 namespace ipse {
-
-/// The method of an encoder that is a trained network and nothing else.
-inline constexpr std::string_view trunks_method = "trunks-1";
 
 struct TrunkFeatures {
   Series embedding{};  ///< Of length 1.

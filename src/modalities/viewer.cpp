@@ -1,6 +1,14 @@
 #include "modalities/viewer.hpp"
 
+#include <algorithm>
+
 namespace ipse {
+
+const Viewer* Viewer::find(std::string_view Viewer::* member, std::string_view value) const {
+  if (this->*member == value) return this;
+  const auto found = std::ranges::find(others, value, member);
+  return found == others.end() ? nullptr : &*found;
+}
 
 Tensor stacked(const std::vector<Plane>& planes) {
   const cv::Size size = planes.front().size();

@@ -30,7 +30,19 @@ struct Variation {
 Tensor vary_picture(const Tensor& picture, Variation variation);
 /// Cut to the viewer's length. `bystander` is someone else's, heard in the background.
 Tensor vary_spectrum(const Tensor& spectrum, const Tensor* bystander, const Variation& variation);
+Tensor vary_waveform(const Tensor& waveform, const Tensor* bystander, const Variation& variation);
 Tensor vary_trace(const Tensor& trace, Variation variation);
+
+/// What the network is given of a view: varied as its kind is, and finished.
+inline Tensor input_of(const Tensor& view, const Tensor* bystander, const Variation& variation) {
+  const Viewer& viewer = variation.viewer;
+  if (viewer.hears()) {
+    const auto vary = viewer.kind == Viewer::Kind::spectrum ? vary_spectrum : vary_waveform;
+    return viewer.finished(vary(view, bystander, variation));
+  }
+  const auto vary = viewer.kind == Viewer::Kind::picture ? vary_picture : vary_trace;
+  return viewer.finished(vary(view, variation));
+}
 
 /// Light, colour, focus and noise, of planes from 0 to 1.
 void relight(std::vector<Plane>& planes, const Augmentation& amounts, Random& random);

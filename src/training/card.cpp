@@ -38,6 +38,12 @@ std::string card(const Recipe& recipe, const Outcome& outcome) {
         "\nAt its threshold, {} turns away {:.1f}% of them, and misses {:.1f}% of the attacks.\n",
         job, 100 * errors.first, 100 * errors.second);
   }
+  for (const auto& [job, epsilon] : outcome.epsilons) {
+    text += std::format(
+        "\nWhat this run added to the weights is ({:.2f}, {:g})-differentially private for each {} "
+        "sample that it trained on. Those held out are not covered.\n",
+        epsilon, recipe.dp_sgd.delta, job);
+  }
   text +=
       "\n## Data\n\nA network can give away something of the people it learned from, and their "
       "data's terms may bind it.\nThose held out also calibrate a pack, whose rates hold for "

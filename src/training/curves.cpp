@@ -72,8 +72,12 @@ cv::Mat draw_curves(const std::vector<Epoch>& epochs, int planned) {
   constexpr int width = panel_width + 2 * margin;
   cv::Mat canvas(panel_height + 2 * margin, 2 * width + legend_width, CV_8UC3,
                  cv::Scalar::all(255));
-  draw_panel(canvas.colRange(0, width), "Training loss", epochs, planned,
-             [](const EpochFigures& figures) { return figures.loss; });
+  if (std::isnan(epochs[0].begin()->second.loss)) {
+    write(canvas, "Under DP-SGD the training loss is not shown", {margin, margin / 2});
+  } else {
+    draw_panel(canvas.colRange(0, width), "Training loss", epochs, planned,
+               [](const EpochFigures& figures) { return figures.loss; });
+  }
   draw_panel(canvas.colRange(width, 2 * width), "Error on the people held out, %", epochs, planned,
              [](const EpochFigures& figures) { return 100 * figures.marks.error; });
   for (const auto& [number, job] : std::views::enumerate(epochs[0] | std::views::keys)) {

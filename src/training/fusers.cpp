@@ -1,7 +1,9 @@
 #include "training/fusers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
+#include <set>
 
 #include "core/files.hpp"
 #include "evaluation/fusion_data.hpp"
@@ -105,10 +107,28 @@ void check_enough_people(std::span<const Cohort> cohorts) {
   }
 }
 
+/// People whom a network has learned from would make any fuser of it overconfident.
+Parted parted_as_before(std::span<const Cohort> cohorts, const Request& request) {
+  Parted parted;
+  for (const auto& [cohort, dataset] : std::views::zip(cohorts, request.datasets)) {
+    Cohort& rest = parted.rest.emplace_back();
+    Cohort& held_out = parted.held_out.emplace_back();
+    for (const SplitSet& set : load_and_split({dataset}, request.recipe)) {
+      std::array<std::set<std::string>, 2> people;
+      for (const auto& [entry, held] : std::views::zip(set.entries, set.held_out)) {
+        people[held ? 1 : 0].insert(entry.subject);
+      }
+      rest.emplace(set.trait(), cohort.at(set.trait()).among(people[0]));
+      held_out.emplace(set.trait(), cohort.at(set.trait()).among(people[1]));
+    }
+  }
+  return parted;
+}
+
 }  // namespace
 
 std::map<std::string, FuserFigures> train_fusers(const Request& request) try {
-  const auto& [recipe, datasets, output, cache, options, on_epoch] = request;
+  const auto& [recipe, datasets, output, cache, options, on_epoch, follows_networks] = request;
   recipe.check();
   check_output(output);
   std::vector<std::vector<Entry>> sets;
@@ -126,7 +146,9 @@ std::map<std::string, FuserFigures> train_fusers(const Request& request) try {
     cohorts.push_back(make_cohort(engine, std::move(entries), options));
   }
   check_enough_people(cohorts);
-  const FusionData data = gather_fusion_data(engine, cohorts, options);
+  const FusionData data = gather_fusion_data(
+      engine, follows_networks ? parted_as_before(cohorts, request) : hold_out(cohorts, 0),
+      options);
 
   Pack pack = engine.pack();
   pack.fusers.clear();

@@ -6,11 +6,8 @@
 
 #include "core/digest.hpp"
 #include "inference/tensor.hpp"
+#include "protection/symmetric.hpp"
 #include "training/recipe.hpp"
-
-namespace ipse {
-struct Viewer;
-}
 
 namespace ipse::training {
 
@@ -33,11 +30,22 @@ struct Detector {
   bool hears = false;  ///< Its input is a spectrogram.
 };
 
+inline constexpr std::int64_t no_class = -100;  ///< As LibTorch marks a row to ignore.
+
 /// Person by person: the recipe's number of genuine samples, then its number of forgeries.
 struct Batch {
   Tensor inputs;
   Tensor targets;  ///< A teacher's embeddings, or zeros where there is none. For a detector, 1 an
                    ///< attack.
+  Shape labels{};  ///< Each row's person, among `classes`. A forgery has `no_class`.
+  std::int64_t classes = 0;
+};
+
+/// A head's inputs, row by row.
+struct Pairs {
+  Tensor references;
+  Tensor probes;
+  bool genuine = false;
 };
 
 /// Pictures for the face finder, and for each cell what it should say and how much that matters.
@@ -57,12 +65,19 @@ class Learner {
   /// "cuda" or "cpu", and the precision.
   [[nodiscard]] std::string device() const;
 
-  // Each adds to the gradients, and returns the loss.
+  /// For dropout and attacks. Under DP-SGD a secret seed is taken instead.
+  void reseed(std::uint64_t seed);
+
+  // Each adds to the gradients, and returns the loss. Under DP-SGD that is a secret, so it is NaN.
   double learn(const Head& head, const Batch& batch);
   double learn(const Detector& detector, const Batch& batch);
   double learn(const Scenes& scenes);
   /// Follows the gradients, and clears them.
   void step(double learning_rate);
+
+  /// Of each pair, once the attack has moved the probe the wrong way.
+  [[nodiscard]] std::vector<float> cosines(const Head& head, const Pairs& pairs,
+                                           const Adversarial& attack);
 
   // Each gives an ONNX file.
   [[nodiscard]] std::string export_head(const Head& head);
@@ -70,6 +85,8 @@ class Learner {
   [[nodiscard]] std::string export_detector(const Detector& detector);
   /// Takes the weights of a file that one of those gave.
   void start_from(ByteView onnx);
+  /// How many of the head's weights there are already, as a share.
+  [[nodiscard]] double share_known(const Head& head) const;
 
   /// The weights and the optimiser's state, exactly.
   void save(ByteWriter& writer) const;
@@ -84,6 +101,10 @@ class Learner {
 inline std::uint64_t seed_of(std::string_view name) {
   const Digest digest = sha256(bytes_of(name));
   return ByteReader(digest, ErrorCode::internal).read<std::uint64_t>();
+}
+
+inline std::uint64_t secret_seed() {
+  return ByteReader(random_bytes(sizeof(std::uint64_t)), ErrorCode::internal).read<std::uint64_t>();
 }
 
 }  // namespace ipse::training

@@ -31,6 +31,8 @@ class Lesson {
 
   [[nodiscard]] virtual std::string job() const = 0;
   [[nodiscard]] virtual std::vector<SourceSummary> sources() const = 0;
+  /// What the whole run spends, under DP-SGD.
+  [[nodiscard]] virtual std::optional<double> epsilon() const { return std::nullopt; }
 
   /// Draws a batch, adds its gradients, and returns its loss.
   virtual double teach(Learner& learner, Random& random) const = 0;

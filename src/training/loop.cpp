@@ -36,6 +36,7 @@ std::vector<Epoch> Loop::run(const Lessons& lessons) {
   while (step_ < recipe.steps()) {
     for (const auto& lesson : lessons) {
       Random random = synthetic::random_for(recipe.seed ^ seed_of(lesson->job()), step_);
+      learner_.reseed(Random(random).bits());
       epochs_.back()[lesson->job()].loss +=
           lesson->teach(learner_, random) / recipe.steps_per_epoch;
     }

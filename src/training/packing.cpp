@@ -5,7 +5,7 @@
 
 #include "core/files.hpp"
 #include "evaluation/calibrating.hpp"
-#include "modalities/trunks.hpp"
+#include "modalities/viewer.hpp"
 #include "pack/networks.hpp"
 
 namespace ipse::training {
@@ -90,8 +90,9 @@ fs::path write_packs(Pack base, const std::map<std::string, std::string>& networ
   const Pack before = base;
   auto alone = base.encoder_of_trait;
   for (const auto& [trait, network] : networks) {
-    alone[trait] = EncoderId::of(trunks_method, network);
-    for (const std::string_view method : {trunks_method, trait_entry(trait).viewer->pair}) {
+    const Viewer& viewer = request.recipe.viewer_of(trait);
+    alone[trait] = EncoderId::of(viewer.method, network);
+    for (const std::string_view method : {viewer.method, viewer.pair}) {
       if (method.empty()) continue;
       const std::string id = base.encoder_of_trait[trait] = EncoderId::of(method, network);
       base.encoders[id] = {.projection = {}, .calibrations = {Calibration{}}};

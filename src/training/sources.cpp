@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "modalities/embedding.hpp"
-#include "modalities/trunks.hpp"
+#include "modalities/trunk_sizes.hpp"
 #include "synthetic/people.hpp"
 
 namespace ipse::training {
@@ -23,12 +23,23 @@ const EmbeddingEncoder& teacher_of(const TunedEncoder& tuned) {
   return *teacher;
 }
 
-std::optional<Example> example_of(const Sample& sample, const Trait& trait,
+}  // namespace
+
+std::vector<std::size_t> some_of(std::vector<std::size_t> all, int count, Random& random) {
+  random.shuffle(all);
+  std::vector<std::size_t> some;
+  for (std::size_t k = 0; std::cmp_less(k, count) && !all.empty(); ++k) {
+    some.push_back(all[k % all.size()]);
+  }
+  return some;
+}
+
+std::optional<Example> example_of(const Sample& sample, const Trait& trait, const Viewer& viewer,
                                   const EmbeddingEncoder* teacher) try {
   Findings unused;
   const auto capture = trait.capture(sample, unused);
   if (!capture) return std::nullopt;
-  Gated<View> view = trait_entry(sample.trait()).viewer->view(**capture);
+  Gated<View> view = viewer.view(**capture);
   if (!view) return std::nullopt;
   Example example{.values = std::move(view->values)};
   if (teacher == nullptr) return example;
@@ -42,16 +53,15 @@ std::optional<Example> example_of(const Sample& sample, const Trait& trait,
   return std::nullopt;
 }
 
-}  // namespace
-
-Source prepare_source(const SplitSet& set, const Engine& engine, bool distil, const Cache& cache) {
+Source prepare_source(const SplitSet& set, const Viewer& viewer, const Engine& engine, bool distil,
+                      const Cache& cache) {
   const TunedEncoder* tuned = distil ? &engine.encoder_for(set.trait()) : nullptr;
   const Trait& trait = distil ? *tuned->source : engine.trait(set.trait()).offline();
   const EmbeddingEncoder* teacher = distil ? &teacher_of(*tuned) : nullptr;
   const auto make = [&](std::size_t i) {
-    return std::vector{example_of(set.entries[i].sample(), trait, teacher)};
+    return std::vector{example_of(set.entries[i].sample(), trait, viewer, teacher)};
   };
-  const std::string identity = std::format("{} {} {}\n{}", trunks_method, set.trait(),
+  const std::string identity = std::format("{} {} {}\n{}", viewer.views, set.trait(),
                                            distil ? tuned->id : "", set.identity());
   Source source{set.name, {cache, identity, set.entries.size(), make, "preparing " + set.name}};
 
@@ -69,19 +79,19 @@ Source prepare_source(const SplitSet& set, const Engine& engine, bool distil, co
   return source;
 }
 
-Source generate_source(const std::string& trait, std::size_t people, const Engine& engine,
-                       const Cache& cache) {
+Source generate_source(const std::string& trait, std::size_t people, const Viewer& viewer,
+                       const Engine& engine, const Cache& cache) {
   const auto make = [&](std::size_t person) {
     const auto [genuine, forgeries] =
         synthetic::generate_person(trait, first_generated_person + person, generated_attempts);
     std::vector<std::optional<Example>> examples(2 * generated_attempts);
     for (std::size_t i = 0; i < genuine.size() + forgeries.size(); ++i) {
       const Sample& sample = i < genuine.size() ? genuine[i] : forgeries[i - genuine.size()];
-      examples[i] = example_of(sample, engine.trait(trait).offline(), nullptr);
+      examples[i] = example_of(sample, engine.trait(trait).offline(), viewer, nullptr);
     }
     return examples;
   };
-  const std::string identity = std::format("{} {} generated {}", trunks_method, trait, people);
+  const std::string identity = std::format("{} {} generated {}", viewer.views, trait, people);
   Source source{"generated", {cache, identity, people, make, "generating " + trait}};
   for (std::size_t first = 0; first < source.examples.size(); first += 2 * generated_attempts) {
     Subject person;

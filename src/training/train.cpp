@@ -16,6 +16,7 @@
 #include "training/loop.hpp"
 #include "training/packing.hpp"
 #include "training/spoof/spoof_lesson.hpp"
+#include "training/starting.hpp"
 
 namespace ipse::training {
 namespace {
@@ -25,28 +26,17 @@ std::vector<SplitSet> sets_of(const std::string& trait, const std::vector<SplitS
   return {std::from_range, sets | std::views::filter(of_trait)};
 }
 
-/// Those of the recipe's traits that the data has.
-std::vector<std::string> traits_to_train(const Recipe& recipe, const std::vector<SplitSet>& sets) {
-  std::vector<std::string> traits(std::from_range, recipe.traits | std::views::keys);
-  std::erase_if(traits, [&](const std::string& trait) {
-    return !std::ranges::contains(sets, trait, &SplitSet::trait);
-  });
-  if (traits.empty()) {
-    fail(ErrorCode::invalid_argument, "the data sets have none of the recipe's traits: {}",
-         join(recipe.traits | std::views::keys));
-  }
-  return traits;
-}
-
-std::unique_ptr<Lesson> head_lesson(const std::string& trait, const TraitRecipe& recipe,
+std::unique_ptr<Lesson> head_lesson(const std::string& trait, const Recipe& recipe,
                                     const std::vector<SplitSet>& sets, const Engine& engine,
                                     const Cache& cache) {
+  const TraitRecipe& own = recipe.traits.at(trait);
+  const Viewer& viewer = recipe.viewer_of(trait);
   std::vector<Source> sources;
-  if (recipe.generated > 0) {
-    sources.push_back(generate_source(trait, recipe.generated, engine, cache));
+  if (own.generated > 0) {
+    sources.push_back(generate_source(trait, own.generated, viewer, engine, cache));
   }
   for (const SplitSet& set : sets) {
-    sources.push_back(prepare_source(set, engine, recipe.loss.distillation > 0, cache));
+    sources.push_back(prepare_source(set, viewer, engine, own.loss.distillation > 0, cache));
   }
   return make_head_lesson(trait, recipe, std::move(sources), cache.options.threads);
 }
@@ -67,29 +57,24 @@ Lessons spoof_lessons(const Recipe& recipe, const std::vector<SplitSet>& sets, c
   return lessons;
 }
 
-/// The weights that the pack `start_from` has for these traits, and for the recipe's checks.
-std::vector<SecretBytes> starting_networks(const Recipe& recipe,
-                                           const std::vector<std::string>& traits) {
-  std::vector<SecretBytes> networks;
-  if (recipe.start_from.empty()) return networks;
-  Pack pack = Pack::load(recipe.start_from);
+}  // namespace
+
+std::vector<std::string> traits_to_train(const Recipe& recipe, const std::vector<SplitSet>& sets,
+                                         const Pack& base) {
+  std::vector<std::string> traits(std::from_range, recipe.traits | std::views::keys);
+  std::erase_if(traits, [&](const std::string& trait) {
+    return !std::ranges::contains(sets, trait, &SplitSet::trait);
+  });
+  if (traits.empty()) {
+    fail(ErrorCode::invalid_argument, "the data sets have none of the recipe's traits: {}",
+         join(recipe.traits | std::views::keys));
+  }
   for (const std::string& trait : traits) {
-    const std::string name = EncoderId(pack.encoder_of_trait[trait]).network;
-    if (name.empty()) {
-      fail(ErrorCode::model, "the pack {} has no network for {}", recipe.start_from, trait);
-    }
-    networks.push_back(read_network(name, pack.folder));
+    naming(trait, [&] { check_can_calibrate(sets_of(trait, sets), base); });
   }
-  for (const std::string& job : recipe.checks | std::views::keys) {
-    const auto detector = pack.detectors.find(job);
-    if (detector != pack.detectors.end()) {
-      networks.push_back(read_network(detector->second.network, pack.folder));
-    }
-  }
-  return networks;
+  return traits;
 }
 
-/// Differs if a run would.
 Digest identity_of(const Recipe& recipe, const std::vector<SplitSet>& sets) {
   std::string text = recipe.to_json();
   for (const SplitSet& set : sets) {
@@ -101,8 +86,6 @@ Digest identity_of(const Recipe& recipe, const std::vector<SplitSet>& sets) {
   return sha256(bytes_of(text));
 }
 
-}  // namespace
-
 void check_output(const fs::path& folder) {
   if (!fs::exists(folder) || fs::exists(folder / work_folder)) return;
   if (!fs::is_directory(folder) || !fs::is_empty(folder)) {
@@ -112,7 +95,7 @@ void check_output(const fs::path& folder) {
 }
 
 Outcome train(const Request& request) try {
-  const auto& [recipe, datasets, output, kept_cache, options, on_epoch] = request;
+  const auto& [recipe, datasets, output, kept_cache, options, on_epoch, follows] = request;
   keep_opencv_on_one_thread();
   recipe.check();
   check_output(output);
@@ -120,14 +103,10 @@ Outcome train(const Request& request) try {
   const Engine engine(options);
   const bool finds_faces = recipe.network == face::finder::name;
   const bool has_heads = !finds_faces && !recipe.is_against_attacks();
-  const auto traits = has_heads ? traits_to_train(recipe, sets) : std::vector<std::string>{};
-  for (const std::string& trait : traits) {
-    naming(trait, [&] { check_can_calibrate(sets_of(trait, sets), engine.pack()); });
-  }
+  const auto traits =
+      has_heads ? traits_to_train(recipe, sets, engine.pack()) : std::vector<std::string>{};
   Learner learner(recipe, options.threads);
-  for (const SecretBytes& onnx : starting_networks(recipe, traits)) {
-    learner.start_from(onnx);
-  }
+  start_from(recipe, traits, learner);
 
   const fs::path work = output / work_folder;
   const Cache cache{kept_cache.empty() ? work : kept_cache, Protector::load_or_create_with(options),
@@ -141,8 +120,7 @@ Outcome train(const Request& request) try {
   if (finds_faces) lessons.push_back(make_finder_lesson(sets, cache));
   if (recipe.is_against_attacks()) lessons = spoof_lessons(recipe, sets, engine, cache);
   for (const std::string& trait : traits) {
-    lessons.push_back(
-        head_lesson(trait, recipe.traits.at(trait), sets_of(trait, sets), engine, cache));
+    lessons.push_back(head_lesson(trait, recipe, sets_of(trait, sets), engine, cache));
   }
 
   Outcome outcome{.device = learner.device(), .resumed_at = loop.steps_done()};
@@ -154,6 +132,7 @@ Outcome train(const Request& request) try {
     write_network(name, bytes_of(onnx), output);
     outcome.networks[lesson->job()] = name;
     outcome.sources[lesson->job()] = lesson->sources();
+    if (const auto epsilon = lesson->epsilon()) outcome.epsilons[lesson->job()] = *epsilon;
     if (const auto* detection = dynamic_cast<const SpoofLesson*>(lesson.get())) {
       const auto [point, turned_away, missed] = detection->set_threshold(onnx);
       with_detectors.detectors[lesson->job()] = {name, point};

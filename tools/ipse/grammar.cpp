@@ -326,7 +326,7 @@ void Parser::add_training_command() {
                                "train fine-tune staff/ --modality voice --output staff-pack");
   training
       ->add_option("RECIPE", request_.file,
-                   "trunks, fine-tune, fusion, paper, spoof, trust, wgan, face-finder, or a file")
+                   "trunks, fine-tune, fusion, spoof, another in docs/training.md, or a file")
       ->required();
   training->add_option("DATASET", request_.names, "Manifests or folders")->required();
   add_dataset_options(training);
@@ -338,6 +338,18 @@ void Parser::add_training_command() {
   training->add_option("--seed", request_.seed, "Instead of the recipe's")->type_name("N");
   training->add_option("--cache", request_.cache, "Keep prepared samples, sealed, for later runs")
       ->type_name("FOLDER");
+  option(training, "--start-from", request_.second_file, "PACK", "Take the first weights from it");
+  option(training, "--adversarial", request_.adversarial, "ATTACK",
+         "Also learn from perturbed samples")
+      ->check(CLI::IsMember({"fgsm", "pgd"}));
+  training->add_flag("--dp-sgd", request_.dp_sgd, "Train with differential privacy");
+
+  CLI::App* perturbing = command("perturb", perturb, "Measure trained networks under FGSM and PGD",
+                                 "perturb trunks manifest.csv --pack trunks");
+  perturbing->add_option("RECIPE", request_.file, "The one that trained those of --pack")
+      ->required();
+  perturbing->add_option("DATASET", request_.names, "Manifests or folders")->required();
+  add_dataset_options(perturbing);
 }
 
 }  // namespace ipse::cli

@@ -5,11 +5,13 @@
 #include <algorithm>
 
 #include "modalities/face/alignment.hpp"
+#include "signal/lbp.hpp"
 
 namespace ipse::face {
 namespace {
 
 constexpr int side = 64;
+constexpr int lbp_block = 4;
 
 Gated<View> view(const Capture& capture) {
   const auto& face = static_cast<const AlignedFace&>(capture);
@@ -26,6 +28,16 @@ Tensor standardised(const Tensor& values) {
   return result;
 }
 
+/// Square roots even out the counts' noise.
+Tensor local_patterns(const Tensor& values) {
+  const std::vector<Plane> bgr = planes_of(values);
+  const Plane grey = 0.114 * bgr[0] + 0.587 * bgr[1] + 0.299 * bgr[2];
+  Tensor shares = stacked(lbp_histograms(grey, lbp_block));
+  auto all = Series::Map(shares.values<float>().data(), rows_of(shares).size());
+  all = all.sqrt();
+  return shares;
+}
+
 }  // namespace
 
 const Viewer& viewer() {
@@ -33,7 +45,15 @@ const Viewer& viewer() {
                              .finish = standardised,
                              .input = {3, side, side},
                              .grid = {4, 4},
-                             .mirror_keeps_identity = true};
+                             .mirror_keeps_identity = true,
+                             .others = {{.name = "lbp",
+                                         .method = "lbp-1",
+                                         .view = view,
+                                         .finish = local_patterns,
+                                         .input = {lbp_bins, side / lbp_block, side / lbp_block},
+                                         .stride = 1,
+                                         .grid = {2, 2},
+                                         .mirror_keeps_identity = true}}};
   return viewer;
 }
 

@@ -4,7 +4,7 @@
 
 namespace ipse::voice {
 
-/// The filterbanks of the speech.
+/// The filterbanks of the speech. Its others are MFCCs and the waveform.
 const Viewer& viewer();
 
 }  // namespace ipse::voice

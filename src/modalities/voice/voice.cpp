@@ -32,6 +32,15 @@ std::unique_ptr<Speech> extract_speech(const RowMatrix& energies, const Activity
   return speech;
 }
 
+Waveform sound_of(const std::vector<Eigen::Index>& frames, std::span<const float> waveform) {
+  Waveform kept;
+  kept.reserve(frames.size() * filterbank::frame_shift);
+  for (const Eigen::Index frame : frames) {
+    kept.append_range(waveform.subspan(frame * filterbank::frame_shift, filterbank::frame_shift));
+  }
+  return kept;
+}
+
 /// From a loud frame to a loud frame, so that it has little silence.
 Waveform fullest_part(const Waveform& waveform, const std::vector<Eigen::Index>& loud) {
   constexpr Eigen::Index most_excerpt_frames = 384;
@@ -67,6 +76,7 @@ class Voice : public Trait {
       return std::unexpected(passed.error());
     }
     std::unique_ptr<Speech> speech = extract_speech(energies, activity);
+    speech->waveform = sound_of(activity.kept, waveform);
     speech->excerpt = fullest_part(waveform, activity.loud);
     const Eigen::ArrayXf in_telephone_band = energies.middleCols(10, 40).rowwise().sum();
     speech->mark = Mark::of_sound(in_telephone_band);

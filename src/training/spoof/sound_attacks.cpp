@@ -10,51 +10,14 @@
 #include "modalities/voice/spoiling.hpp"
 #include "signal/filterbank.hpp"
 #include "signal/matrix.hpp"
+#include "signal/stft.hpp"
 #include "training/spoof/attacks.hpp"
 
 namespace ipse::training {
 namespace {
 
 using filterbank::rate;
-
-constexpr int frame_size = 512;
-constexpr int hop = 128;
-constexpr int bins = frame_size / 2 + 1;
-
-using Spectra = Eigen::Array<Point, Eigen::Dynamic, frame_size, Eigen::RowMajor>;
-
-const Series& window() {
-  static const Series hann =
-      0.5F - 0.5F * Series::LinSpaced(frame_size + 1, 0, 2 * pi).head(frame_size).cos();
-  return hann;
-}
-
-cv::Mat as_mat(Spectra& spectra) {
-  return {static_cast<int>(spectra.rows()), frame_size, CV_32FC2, spectra.data()};
-}
-
-Spectra analyse(const Waveform& sound) {
-  Plane frames((static_cast<int>(sound.size()) - frame_size) / hop + 1, frame_size);
-  for (int row = 0; row < frames.rows; ++row) {
-    Series::Map(frames[row], frame_size) =
-        Series::Map(&sound[std::size_t{hop} * row], frame_size) * window();
-  }
-  Spectra spectra(frames.rows, frame_size);
-  cv::dft(frames, as_mat(spectra), cv::DFT_ROWS | cv::DFT_COMPLEX_OUTPUT);
-  return spectra;
-}
-
-/// Reads only the first `bins` of each.
-Waveform synthesise(Spectra spectra) {
-  Plane frames;
-  cv::idft(as_mat(spectra), frames, cv::DFT_ROWS | cv::DFT_REAL_OUTPUT | cv::DFT_SCALE);
-  Waveform sound(std::size_t{hop} * (frames.rows - 1) + frame_size);
-  for (int row = 0; row < frames.rows; ++row) {
-    Series::Map(&sound[std::size_t{hop} * row], frame_size) +=
-        Series::Map(frames[row], frame_size) * window() / 1.5F;
-  }
-  return sound;
-}
+using namespace stft;
 
 /// What is left of magnitudes that have been through this many mel bands.
 RowMatrix coarsened(const RowMatrix& magnitudes, int bands) {

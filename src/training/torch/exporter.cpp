@@ -31,6 +31,14 @@ std::vector<T> list_of(const jit::Value* value) {
   return list;
 }
 
+Tensor tensor_of(const c10::IValue& value) {
+  if (!value.isTensor()) return Tensor::scalar(value.toScalar().toFloat());
+  const at::Tensor tensor = value.toTensor().contiguous();
+  if (tensor.is_floating_point() || tensor.dim() == 0) return from_torch(tensor.to(at::kFloat));
+  const std::span indices(tensor.const_data_ptr<std::int64_t>(), tensor.numel());
+  return Tensor::of(tensor.sizes().vec(), Shape(std::from_range, indices));
+}
+
 constexpr auto integers = list_of<std::int64_t>;
 
 /// Writes a value, and first all that it is made from. So what no output needs is never written.
@@ -74,16 +82,13 @@ class Translator {
 
   std::string operation(const jit::Node& node) {
     static const std::map<std::string, std::string> unary = {
-        {"relu", "Relu"}, {"sigmoid", "Sigmoid"}, {"sqrt", "Sqrt"}, {"tanh", "Tanh"}};
+        {"cos", "Cos"},         {"relu", "Relu"}, {"sin", "Sin"},
+        {"sigmoid", "Sigmoid"}, {"sqrt", "Sqrt"}, {"tanh", "Tanh"}};
     static const std::map<std::string, std::string> binary = {
         {"add", "Add"}, {"div", "Div"}, {"matmul", "MatMul"}, {"mul", "Mul"}, {"sub", "Sub"}};
     const std::string op = node.kind().toUnqualString();
     const auto in = node.inputs();
-    if (op == "Constant") {
-      const c10::IValue value = constant_of(node.output());
-      return graph_.constant(value.isTensor() ? from_torch(value.toTensor().to(at::kFloat))
-                                              : Tensor::scalar(value.toScalar().toFloat()));
-    }
+    if (op == "Constant") return graph_.constant(tensor_of(constant_of(node.output())));
     if (unary.contains(op)) return graph_.node(unary.at(op), {name(in[0])});
     if (binary.contains(op)) return graph_.node(binary.at(op), names(in.slice(0, 2)));
     if (op == "flatten") return graph_.node("Flatten", {name(in[0])}, {{"axis", integer(in[1])}});
@@ -106,6 +111,9 @@ class Translator {
     }
     if (op == "softmax") return graph_.node("Softmax", {name(in[0])}, {{"axis", integer(in[1])}});
     if (op == "reshape") return graph_.node("Reshape", {name(in[0]), graph_.list(integers(in[1]))});
+    if (op == "index_select") {
+      return graph_.node("Gather", {name(in[0]), name(in[2])}, {{"axis", integer(in[1])}});
+    }
     if (op == "slice") {
       const auto setting = [&](std::size_t k) { return graph_.list({integer(in[k])}); };
       return graph_.node("Slice", {name(in[0]), setting(2), setting(3), setting(1), setting(4)});
@@ -116,7 +124,10 @@ class Translator {
   std::string layer(const std::string& op, at::ArrayRef<const jit::Value*> in) {
     const auto with_bias = [&] { return names(in.slice(0, in[2]->mustBeNone() ? 2 : 3)); };
     if (op == "linear") return graph_.node("Gemm", with_bias(), {{"transB", std::int64_t{1}}});
-    if (op == "lstm") return lstm(in);
+    if (op == "lstm") return recurrence("LSTM", {0, 3, 1, 2}, in, {});
+    if (op == "gru") {
+      return recurrence("GRU", {1, 0, 2}, in, {{"linear_before_reset", std::int64_t{1}}});
+    }
     if (op == "convolution" || op == "_convolution") {
       Shape pads = integers(in[4]);
       pads.append_range(integers(in[4]));
@@ -130,30 +141,31 @@ class Translator {
       return graph_.node("BatchNormalization", names(in.slice(0, 5)),
                          {{"epsilon", constant_of(in[7]).toScalar().toFloat()}});
     }
-    if (op == "avg_pool2d") {
-      return graph_.node("AveragePool", {name(in[0])},
+    if (op.starts_with("avg_pool") || op.starts_with("max_pool")) {
+      return graph_.node(op.starts_with("avg") ? "AveragePool" : "MaxPool", {name(in[0])},
                          {{"kernel_shape", integers(in[1])}, {"strides", integers(in[2])}});
     }
-    if (op == "upsample_nearest2d") {
-      const std::vector<double> factors = list_of<double>(in[2]);
-      const std::vector scales{1.0F, 1.0F, static_cast<float>(factors[0]),
-                               static_cast<float>(factors[1])};
+    if (op.starts_with("upsample_nearest")) {
+      std::vector scales{1.0F, 1.0F};
+      scales.append_range(list_of<double>(in[2]));
       return graph_.node(
-          "Resize", {name(in[0]), "", graph_.constant(Tensor::of({4}, scales))},
+          "Resize", {name(in[0]), "", graph_.constant(Tensor::of({std::ssize(scales)}, scales))},
           {{"coordinate_transformation_mode", "asymmetric"}, {"nearest_mode", "floor"}});
     }
     fail(ErrorCode::internal, "the exporter does not know the operator {}", op);
   }
 
   /// One bidirectional layer, from rest. ONNX Runtime rearranges the weights once, as it loads.
-  std::string lstm(at::ArrayRef<const jit::Value*> in) {
+  /// `gates` gives LibTorch's place of each of ONNX's.
+  std::string recurrence(const char* op, const Shape& gates, at::ArrayRef<const jit::Value*> in,
+                         Attributes attributes) {
     const auto parts = static_cast<const jit::Node*>(in[2]->node())->inputs();
     if (parts.size() != 8 || integer(in[4]) != 1 || constant_of(in[8]).toBool()) {
-      fail(ErrorCode::internal, "the exporter takes one bidirectional LSTM layer at a time");
+      fail(ErrorCode::internal, "the exporter takes one bidirectional layer at a time");
     }
     const std::int64_t hidden = weights_.at(parts[1])->second.size(1);
-    Shape order;  // LibTorch's gates are input, forget, cell, output.
-    for (const std::int64_t gate : {0, 3, 1, 2}) {
+    Shape order;
+    for (const std::int64_t gate : gates) {
       order.append_range(std::views::iota(gate * hidden, (gate + 1) * hidden));
     }
     const std::string rows = graph_.list(order);
@@ -167,9 +179,10 @@ class Translator {
       };
       return joined({one_way(parts[part]), one_way(parts[4 + part])}, 0);
     };
+    attributes.insert({{"direction", "bidirectional"}, {"hidden_size", hidden}});
     const std::string states = graph_.node(
-        "LSTM", {name(in[0]), both_ways(0), both_ways(1), joined({both_ways(2), both_ways(3)}, 1)},
-        {{"direction", "bidirectional"}, {"hidden_size", hidden}});
+        op, {name(in[0]), both_ways(0), both_ways(1), joined({both_ways(2), both_ways(3)}, 1)},
+        std::move(attributes));
     return graph_.node("Reshape",
                        {graph_.node("Transpose", {states}, {{"perm", Shape{0, 2, 1, 3}}}),
                         graph_.list({0, 0, 2 * hidden})});

@@ -117,14 +117,22 @@ at::Tensor alignment(const at::Tensor& local, const TraitRecipe& recipe) {
 
 }  // namespace
 
-at::Tensor head_loss(const std::vector<at::Tensor>& outputs, const at::Tensor& targets,
+at::Tensor head_loss(const std::vector<at::Tensor>& outputs, const Answers& answers,
                      const TraitRecipe& recipe) {
+  const auto& [targets, labels, classes] = answers;
   const Loss& weights = recipe.loss;
   const at::Tensor embeddings = unit(outputs[0].to(at::kFloat));
-  const Cosines cosines(embeddings, recipe);
   at::Tensor loss = at::zeros({}, embeddings.options());
-  if (weights.angular_margin > 0) loss = loss + weights.angular_margin * angular_margin(cosines);
-  if (weights.contrastive > 0) loss = loss + weights.contrastive * contrastive(cosines);
+  if (weights.angular_margin > 0) {
+    loss = loss + weights.angular_margin * angular_margin({embeddings, recipe});
+  }
+  if (weights.contrastive > 0) {
+    loss = loss + weights.contrastive * contrastive({embeddings, recipe});
+  }
+  if (weights.softmax > 0) {
+    const at::Tensor logits = logit_scale * at::linear(embeddings, classes);
+    loss = loss + weights.softmax * at::cross_entropy_loss(logits, labels);
+  }
   if (weights.distillation > 0) {
     loss = loss + weights.distillation * ((targets - embeddings) * targets).sum(1).mean();
   }

@@ -7,9 +7,10 @@
 
 namespace ipse::training {
 
-/// Algorithm 1 of the shared-layers paper. A trait's own stem feeds a trunk whose weights all
-/// picture traits, or all sequence traits, share; as there, its biases are the trait's own. Then
-/// comes the trait's head. Gives the members of `TrunkFeatures`, in order and not yet of length 1.
+/// The trait's architecture in the recipe. That of the trunks is Algorithm 1 of the shared-layers
+/// paper: a trait's own stem feeds a trunk whose weights all picture traits, or all sequence
+/// traits, share; as there, its biases are the trait's own. Then comes the trait's head. Gives the
+/// members of `TrunkFeatures`, in order and not yet of length 1.
 std::vector<at::Tensor> run_head(Weights& weights, const Recipe& recipe, const Head& head,
                                  const at::Tensor& input);
 

@@ -17,6 +17,7 @@ struct Weights {
   std::uint64_t seed = 0;
   at::Device device = at::kCPU;
   bool training = true;
+  bool examples_apart = false;  ///< Nothing of one example may reach another, as in DP-SGD.
   NamedTensors values{};
 
   /// Learned. It starts as noise of this deviation about `mean`.
