@@ -8,16 +8,24 @@
 #include <vector>
 
 #include "ipse/export.hpp"
+#include "ipse/figures.hpp"
 #include "ipse/options.hpp"
 
 namespace ipse {
 
-/// Labelled samples: a manifest, or a folder with one sub-folder a person.
+/// Labelled samples: a manifest, or a folder with one sub-folder a person. `evaluate` also takes a
+/// list of trials (LFW, VoxCeleb, Kaldi or ASVspoof) or a score file.
 struct Dataset {
   std::filesystem::path path;
   std::string modality{};       ///< Keeps only this trait, and names it where the set does not.
   std::string split{};          ///< Keeps only the rows of this split.
   std::optional<double> dpi{};  ///< For every sample, as in `Sample::with_dpi`.
+};
+
+/// One share of a run's work.
+struct Shard {
+  std::size_t index = 1;  ///< From 1 to `count`.
+  std::size_t count = 1;
 };
 
 struct Protocol {
@@ -32,58 +40,36 @@ struct Protocol {
   std::uint64_t seed = 1;  ///< For that gluing.
   std::filesystem::path
       spoof_scores{};  ///< Where to write each sample's spoof probability, as CSV.
+
+  /// Enrols everyone who is probed, and gives each probe to the best-scoring person. References
+  /// come from the split "train" if people are in it and in "test"; else they are each person's
+  /// first `references`, or for 0 up to `max_references` of their first 80%.
+  bool closed_set = false;
+  std::filesystem::path root{};    ///< Where a list's samples are, if not beside it.
+  std::filesystem::path labels{};  ///< A list of trials, for a score file that has no labels.
+  /// The score from which a trial is a match. By default its claimed false match rate decides, or
+  /// for scores that have none, the threshold of the EER.
+  std::optional<double> threshold{};
+  double target_prior = 0.01;      ///< For minDCF.
+  std::filesystem::path report{};  ///< Where to write a page of plots and tables, as HTML.
+
+  /// A folder that keeps templates and scores, sealed with `Options::keys`, for a run to resume.
+  std::filesystem::path cache{};
+  std::optional<Shard> shard{};  ///< Only puts this share of the work into the cache.
+  /// Takes the work of this many shards from the cache, and throws if any is missing.
+  std::size_t merge = 0;
 };
 
-/// Rates are shares from 0 to 1, absent where there are too few trials to count them.
-/// A sample that could not be used counts as a non-match.
-struct Figures {
-  struct OperatingPoint {
-    double fmr = 0;
-    double fnmr = 0;
-  };
-
-  std::string modality;  ///< A trait; "fused"; or for virtual people's traits together, "virtual".
-  std::string group{};   ///< The probes' value in the `by` column; empty for all trials.
-  std::size_t genuine_trials = 0;
-  std::size_t impostor_trials = 0;
-  std::size_t attack_trials = 0;  ///< Forgeries and other attacks.
-  std::optional<double> eer{};
-  std::optional<double> attack_eer{};
-  std::vector<OperatingPoint> fnmr_at{};
-  // Whole decisions, as `verify` takes them at `Options::fmr`.
-  std::optional<double> genuine_refused{};
-  std::optional<double> impostors_accepted{};
-  std::optional<double> attacks_accepted{};
-};
-
-/// What the spoof checks made of the samples of one label, in the terms of ISO/IEC 30107-3.
-struct SpoofFigures {
-  std::string modality{};
-  std::string label{};
-  std::size_t samples = 0;
-  std::size_t assessed = 0;
-  /// Over `assessed`, this is the BPCER of genuine samples, and one less the APCER of attacks.
-  std::size_t suspect = 0;
-  std::optional<double> eer{};  ///< Against the genuine samples.
-  std::optional<double>
-      accepted{};  ///< The IAPAR: whole decisions on attacks against their targets.
-};
-
-struct Report {
-  std::size_t samples = 0;
-  std::vector<std::string> unusable{};  ///< A message for each sample that gave no template.
-  std::vector<Figures> figures{};
-  std::size_t virtual_people = 0;     ///< If not 0, every figure is of these.
-  std::vector<std::string> fusers{};  ///< Those that scored a trial.
-  std::vector<SpoofFigures> spoof{};
-};
-
-/// Scores a data set with what `verify` computes. Fits nothing, and needs no store or keys.
+/// Scores a data set with what `verify` computes. Fits nothing, and needs no store, nor keys but
+/// for a cache.
 IPSE_API Report evaluate(const Dataset& dataset, const Protocol& protocol = {},
                          const Options& options = {});
 /// The same for `Protocol::virtual_people`, who may be glued together from several sets.
 IPSE_API Report evaluate_virtual(const std::vector<Dataset>& datasets, const Protocol& protocol,
                                  const Options& options = {});
+/// The figures of score files side by side, and whether they differ. One file is read at a time.
+IPSE_API Report evaluate_scores(const std::vector<Dataset>& files, const Protocol& protocol = {},
+                                const Options& options = {});
 
 struct CalibrationOptions {
   std::filesystem::path output;  ///< The pack to write.

@@ -20,6 +20,13 @@ std::string attack_of(std::string_view label) {
   fail(ErrorCode::bad_file, "the label \"{}\" is not genuine, forgery or attack-KIND", label);
 }
 
+/// A spreadsheet shortens long numbers, as to 1.23457E+11, which makes several people one.
+void check_no_digits_lost(std::string subject) {
+  std::ranges::replace(subject, ',', '.');
+  if (!subject.contains("E+") || !parse_number(subject)) return;
+  fail(ErrorCode::bad_file, "the subject {} has lost digits; format that column as text", subject);
+}
+
 void check_modality(const std::string& modality) {
   if (modality != video_source) std::ignore = trait_entry(modality);
 }
@@ -82,6 +89,7 @@ class Manifest {
         table_(read_table(file)),
         dataset_(dataset),
         with_missing_files_(selection.with_missing_files) {
+    if (table_.rows().empty()) fail(ErrorCode::bad_file, "it has a header, but no rows");
     if (!modality_ && dataset.modality.empty()) {
       fail(ErrorCode::bad_file, "it has no modality column, so the modality must be given");
     }
@@ -112,10 +120,22 @@ class Manifest {
         }
       });
     }
+    if (chosen.empty()) {
+      fail(ErrorCode::bad_file, "it holds no samples of that split and modality{}{}",
+           values_in(split_, "splits"), values_in(modality_, "modalities"));
+    }
     return chosen;
   }
 
  private:
+  [[nodiscard]] std::string values_in(std::optional<std::size_t> column, const char* name) const {
+    std::set<std::string_view> values;
+    for (const Row& row : table_.rows()) {
+      if (!row.cell(column).empty()) values.insert(row.cell(column));
+    }
+    return values.empty() ? "" : std::format("; its {} are {:.200}", name, join(values));
+  }
+
   static Table read_table(const fs::path& file) {
     auto table =
         Table::parse(plain_text(as_text(read_file(file, 256 * megabyte))), {{"path"}, {"subject"}});
@@ -139,6 +159,7 @@ class Manifest {
       if (!entry.attack.starts_with("attack")) fail(ErrorCode::bad_file, "the subject is missing");
       entry.subject = "no one: " + entry.key;
     }
+    check_no_digits_lost(entry.subject);
     if (entry.presentation.empty()) entry.presentation = entry.file.stem();
     return entry;
   }
@@ -171,13 +192,13 @@ class Manifest {
   Column group_;
 };
 
+}  // namespace
+
 fs::path source_of(const Dataset& dataset) {
   std::error_code ignored;
   const fs::path manifest = dataset.path / "manifest.csv";
   return fs::exists(manifest, ignored) ? manifest : dataset.path;
 }
-
-}  // namespace
 
 std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selection) try {
   if (!dataset.modality.empty()) check_modality(dataset.modality);
@@ -209,7 +230,7 @@ std::map<std::string, std::vector<Entry>> by_trait(std::vector<Entry> entries) {
 void check_not_overwritten(const Dataset& dataset, const fs::path& output) {
   std::error_code ignored;
   if (fs::equivalent(output, source_of(dataset), ignored)) {
-    fail(ErrorCode::invalid_argument, "{} is the manifest, and would be overwritten",
+    fail(ErrorCode::invalid_argument, "{} is the data set, and would be overwritten",
          output.string());
   }
 }

@@ -24,6 +24,8 @@ struct Entry {
   bool validating = false;  ///< Its split is "validation".
   std::string split{};      ///< As `Table::normalise` spells it. Empty if the set has no splits.
 
+  /// A set that names no people gives each sample a subject that says so.
+  [[nodiscard]] bool is_of_no_one() const { return subject.starts_with("no one: "); }
   [[nodiscard]] Sample sample() const { return Sample::from_file(modality, file).with_dpi(dpi); }
 };
 
@@ -32,6 +34,7 @@ struct Selection {
   std::string split_if_any{};    ///< Kept if the data set names no split, but its rows have them.
   bool with_validation = false;  ///< The split "validation" is kept beside that.
   bool with_missing_files = false;
+  bool with_splits = false;  ///< A public set gives its splits, even if its folders are its people.
 };
 
 /// The chosen rows, in the manifest's order or a folder's natural order. Throws, naming the line,
@@ -39,6 +42,9 @@ struct Selection {
 std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selection = {});
 
 std::map<std::string, std::vector<Entry>> by_trait(std::vector<Entry> entries);
+
+/// A folder's manifest if it has one, or else the path itself.
+std::filesystem::path source_of(const Dataset& dataset);
 
 /// Throws if `output` is the data set's own manifest.
 void check_not_overwritten(const Dataset& dataset, const std::filesystem::path& output);

@@ -7,26 +7,31 @@
 
 namespace ipse {
 
+void EncodedEntries::add(EncodedEntry one) {
+  templates.push_back(std::move(one.made));
+  if (!one.unusable.empty()) unusable.push_back(std::move(one.unusable));
+}
+
+EncodedEntry encode_entry(const Engine& engine, const Entry& entry, Scrutiny scrutiny) try {
+  const TunedEncoder& tuned = engine.encoder_for(entry.modality);
+  const Noting noting = scrutiny == Scrutiny::as_watched ? Noting::manner : Noting::nothing;
+  Encoding encoding = scrutiny != Scrutiny::none ? engine.examine(entry.sample(), tuned, noting)
+                                                 : Engine::encode(entry.sample(), tuned);
+  return {std::move(encoding.result), encoding.refusal ? encoding.refusal->message : ""};
+} catch (const Error& error) {
+  if (error.code() != ErrorCode::bad_file) throw;
+  return {.unusable = error.what()};
+}
+
 EncodedEntries encode_entries(const Engine& engine, std::span<const Entry> entries,
                               const Options& options, Scrutiny scrutiny) {
+  std::vector<EncodedEntry> each(entries.size());
+  run_with_progress("encoding", entries.size(), options,
+                    [&](std::size_t i) { each[i] = encode_entry(engine, entries[i], scrutiny); });
   EncodedEntries encoded;
-  encoded.templates.resize(entries.size());
-  encoded.unusable.resize(entries.size());
-  run_with_progress("encoding", entries.size(), options, [&](std::size_t i) {
-    try {
-      const TunedEncoder& tuned = engine.encoder_for(entries[i].modality);
-      const Noting noting = scrutiny == Scrutiny::as_watched ? Noting::manner : Noting::nothing;
-      Encoding encoding = scrutiny != Scrutiny::none
-                              ? engine.examine(entries[i].sample(), tuned, noting)
-                              : Engine::encode(entries[i].sample(), tuned);
-      encoded.templates[i] = std::move(encoding.result);
-      if (encoding.refusal) encoded.unusable[i] = encoding.refusal->message;
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::bad_file) throw;
-      encoded.unusable[i] = error.what();
-    }
-  });
-  std::erase(encoded.unusable, "");
+  for (EncodedEntry& one : each) {
+    encoded.add(std::move(one));
+  }
   return encoded;
 }
 

@@ -11,14 +11,22 @@
 
 namespace ipse {
 
+struct EncodedEntry {
+  std::optional<Template> made{};
+  std::string unusable{};  ///< Why there is none.
+};
+
 struct EncodedEntries {
   std::vector<std::optional<Template>> templates;  ///< One for each entry.
   std::vector<std::string> unusable;               ///< Why, for each that has none.
+
+  void add(EncodedEntry one);
 };
 
 enum class Scrutiny : std::uint8_t { none, spoof_checks, as_watched };
 
 /// Only the files reach the encoders. One that is refused or unreadable does not end the run.
+EncodedEntry encode_entry(const Engine& engine, const Entry& entry, Scrutiny scrutiny);
 EncodedEntries encode_entries(const Engine& engine, std::span<const Entry> entries,
                               const Options& options, Scrutiny scrutiny = Scrutiny::none);
 

@@ -1,6 +1,7 @@
 #include "evaluation/held_out.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.hpp"
 
@@ -18,21 +19,27 @@ double overclaim(const HeldOutFigures& figures, FalseMatchRate fmr) {
 
 void HeldOutTally::add(TrialKind kind, const Verdict& verdict) {
   const double llr = verdict.fused.llr.value;
-  tally_.add(kind, static_cast<float>(llr), verdict.outcome == Outcome::accept);
+  scores_.at(std::to_underlying(kind)).push_back(static_cast<float>(llr));
+  accepted_.at(std::to_underlying(kind)) += verdict.outcome == Outcome::accept ? 1 : 0;
   if (kind != TrialKind::attack) cost_.add(llr, kind == TrialKind::genuine);
   if (kind == TrialKind::impostor && verdict.fused.fmr <= 0.01) ++at_one_percent_;
 }
 
 HeldOutFigures HeldOutTally::figures() && {
-  const Figures counted = std::move(tally_).figures();
-  if (!counted.eer) fail(ErrorCode::invalid_argument, "too few people are left to check a fit on");
-  return {.eer = *counted.eer,
+  const auto& [genuine, impostor, attack] = scores_;
+  if (genuine.empty() || impostor.empty()) {
+    fail(ErrorCode::invalid_argument, "too few people are left to check a fit on");
+  }
+  const auto share = [](double count, const std::vector<float>& of) {
+    return count / static_cast<double>(of.size());
+  };
+  return {.eer = ErrorCurve(genuine, impostor).equal_error_rate(),
           .cllr = cost_.bits(),
-          .genuine_refused = counted.genuine_refused.value_or(1),
-          .impostors_accepted = counted.impostors_accepted.value_or(1),
-          .impostors_at_one_percent =
-              static_cast<double>(at_one_percent_) / static_cast<double>(counted.impostor_trials),
-          .forgeries_accepted = counted.attacks_accepted};
+          .genuine_refused = 1 - share(accepted_[0], genuine),
+          .impostors_accepted = share(accepted_[1], impostor),
+          .impostors_at_one_percent = share(static_cast<double>(at_one_percent_), impostor),
+          .forgeries_accepted =
+              attack.empty() ? std::nullopt : std::optional(share(accepted_[2], attack))};
 }
 
 bool is_worse(const HeldOutFigures& after, const HeldOutFigures& before, FalseMatchRate fmr) {

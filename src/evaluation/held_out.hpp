@@ -1,8 +1,12 @@
 #pragma once
 
+#include <array>
+#include <vector>
+
 #include "auth/judge.hpp"
+#include "evaluation/figures/trial_log.hpp"
 #include "evaluation/metrics.hpp"
-#include "evaluation/tally.hpp"
+#include "ipse/evaluation.hpp"
 
 namespace ipse {
 
@@ -14,7 +18,9 @@ class HeldOutTally {
   [[nodiscard]] HeldOutFigures figures() &&;
 
  private:
-  Tally tally_;
+  // By kind.
+  std::array<std::vector<float>, 3> scores_;
+  std::array<double, 3> accepted_{};
   CostOfLlrs cost_;
   std::size_t at_one_percent_ = 0;
 };

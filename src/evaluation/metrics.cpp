@@ -1,56 +1,25 @@
 #include "evaluation/metrics.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 #include "core/statistics.hpp"
+#include "evaluation/figures/sweep.hpp"
 
 namespace ipse {
-namespace {
-
-constexpr float infinity = std::numeric_limits<float>::infinity();
-
-std::vector<float> sorted(std::vector<float> scores) {
-  std::ranges::replace_if(scores, [](float score) { return std::isnan(score); }, -infinity);
-  std::ranges::sort(scores);
-  return scores;
-}
-
-double share_up_to(const std::vector<float>& scores, float threshold) {
-  return static_cast<double>(std::ranges::upper_bound(scores, threshold) - scores.begin()) /
-         static_cast<double>(scores.size());
-}
-
-}  // namespace
 
 ErrorCurve::ErrorCurve(std::vector<float> genuine, std::vector<float> impostor)
-    : genuine_(sorted(std::move(genuine))), impostor_(sorted(std::move(impostor))) {}
+    : genuine_(std::move(genuine)), impostor_(std::move(impostor)) {
+  sort_scores(genuine_);
+  sort_scores(impostor_);
+}
 
 double ErrorCurve::equal_error_rate() const {
-  // Refusing every score up to a threshold, how far the false matches outnumber the non-matches.
-  const auto lead = [&](float threshold) {
-    return 1 - share_up_to(impostor_, threshold) - share_up_to(genuine_, threshold);
-  };
-  if (lead(-infinity) <= 0) return share_up_to(genuine_, -infinity);
-
-  float before = -infinity;
-  float after = infinity;
-  for (const std::vector<float>* scores : {&genuine_, &impostor_}) {
-    const auto crossing =
-        std::ranges::partition_point(*scores, [&](float s) { return lead(s) > 0; });
-    if (crossing != scores->begin()) before = std::max(before, *(crossing - 1));
-    if (crossing != scores->end()) after = std::min(after, *crossing);
-  }
-  return std::lerp(share_up_to(genuine_, before), share_up_to(genuine_, after),
-                   lead(before) / (lead(before) - lead(after)));
+  return sweep({genuine_}, {impostor_}, {}).eer;
 }
 
 double ErrorCurve::fnmr_at(double fmr) const {
-  const auto allowed = static_cast<std::size_t>(fmr * static_cast<double>(impostor_.size()) + 1e-9);
-  const bool all = allowed >= impostor_.size();
-  return share_up_to(genuine_, all ? -infinity : impostor_[impostor_.size() - 1 - allowed]);
+  return sweep({genuine_}, {impostor_}, {&fmr, 1}).fnmr_at[0];
 }
 
 void CostOfLlrs::add(double llr, bool genuine) {

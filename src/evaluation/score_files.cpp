@@ -160,11 +160,9 @@ class Joiner {
   std::unordered_map<std::uint64_t, std::size_t> places_;
 };
 
-void append_number(std::string& text, double value, int digits) {
+void append_number(std::string& text, auto value, auto... format) {
   std::array<char, 32> buffer{};
-  text.append(
-      buffer.data(),
-      std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::general, digits).ptr);
+  text.append(buffer.data(), std::to_chars(buffer.begin(), buffer.end(), value, format...).ptr);
 }
 
 }  // namespace
@@ -177,10 +175,10 @@ ScoreTable read_score_files(const ScoreFiles& files) {
   return std::move(joiner).finish();
 }
 
-void append_score(std::string& csv, double score, double fmr) {
-  append_number(csv, score, 7);
+void append_score(std::string& csv, float score, double fmr) {
+  append_number(csv, score);
   csv += ',';
-  append_number(csv, fmr, 4);
+  append_number(csv, fmr, std::chars_format::general, 4);
 }
 
 }  // namespace ipse

@@ -44,7 +44,7 @@ inline constexpr std::string_view score_columns =
     "bio_ref_subject_id,probe_subject_id,bio_ref_key,probe_key,probe_attack_type,modality,score,"
     "fmr";
 
-/// Appends a score and its false match rate, with a comma between.
-void append_score(std::string& csv, double score, double fmr);
+/// Appends a score and its false match rate, with a comma between. The score reads back exactly.
+void append_score(std::string& csv, float score, double fmr);
 
 }  // namespace ipse

@@ -61,6 +61,11 @@ std::vector<SpoofFigures> SpoofTally::figures() const {
   for (auto& [kind, figures] : kinds) {
     std::tie(figures.modality, figures.label) = kind;
     const Kind genuine{kind.first, "genuine"};
+    if (figures.assessed > 0) {
+      const double caught =
+          static_cast<double>(figures.suspect) / static_cast<double>(figures.assessed);
+      (kind == genuine ? figures.bpcer : figures.apcer) = kind == genuine ? caught : 1 - caught;
+    }
     if (kind == genuine || !liveness.contains(kind) || !liveness.contains(genuine)) continue;
     figures.eer = ErrorCurve(liveness[genuine], liveness[kind]).equal_error_rate();
   }

@@ -53,12 +53,34 @@ std::map<std::string, Donors> donors_by_trait(std::span<const std::vector<Entry>
                           });
     for (const auto& [key, donor] : of_set) {
       Donors& of_trait = all[key.first];
-      if (drawn(donor, crossing, any).size() < fewest) continue;
+      const auto is_probe = [](const Real& real) { return real.entry->split == "test"; };
+      const bool enough = protocol.closed_set ? std::ranges::any_of(donor, is_probe)
+                                              : drawn(donor, crossing, any).size() >= fewest;
+      if (!enough) continue;
       of_trait.donors.push_back(donor);
       of_trait.cross_session.push_back(crossing);
     }
   }
   return all;
+}
+
+void add_entry(const Real& real, std::size_t person, std::string presentation,
+               VirtualGroup& group) {
+  Entry& entry = group.entries.emplace_back(*real.entry);
+  entry.subject = std::format("virtual-{}", person);
+  entry.session.clear();
+  entry.presentation = std::move(presentation);
+  group.origins.push_back(real.origin);
+}
+
+void add_closed_person(std::span<const Donor> donors, std::size_t number, VirtualGroup& group) {
+  for (const Donor& donor : donors) {
+    std::map<std::string, std::size_t> counts;
+    for (const Real& real : donor) {
+      const std::string& split = real.entry->split;
+      add_entry(real, number, split + std::to_string(counts[split]++), group);
+    }
+  }
 }
 
 void add_person(std::span<const Donor> donors, std::size_t number, std::size_t most_samples,
@@ -67,11 +89,7 @@ void add_person(std::span<const Donor> donors, std::size_t number, std::size_t m
       std::min(most_samples, std::ranges::min(donors | std::views::transform(&Donor::size)));
   for (const Donor& donor : donors) {
     for (const auto& [k, real] : std::views::enumerate(donor | std::views::take(count))) {
-      Entry& entry = group.entries.emplace_back(*real.entry);
-      entry.subject = std::format("virtual-{}", number);
-      entry.session.clear();
-      entry.presentation = std::to_string(k);
-      group.origins.push_back(real.origin);
+      add_entry(real, number, std::to_string(k), group);
     }
   }
 }
@@ -88,7 +106,7 @@ std::vector<VirtualGroup> glue_people(std::span<const std::vector<Entry>> sets,
   const std::size_t references = std::max(protocol.references, 1UZ);
   const auto all = donors_by_trait(sets, protocol, references + 1);
   if (all.size() < 2) fail(ErrorCode::invalid_argument, "virtual people need two traits or more");
-  std::size_t size = largest_group;
+  std::size_t size = protocol.closed_set ? wanted : largest_group;
   for (const auto& [trait, of_trait] : all) {
     size = std::min(size, of_trait.donors.size());
     if (size >= 2) continue;
@@ -107,9 +125,13 @@ std::vector<VirtualGroup> glue_people(std::span<const std::vector<Entry>> sets,
         person.push_back(drawn(donors[k], cross_session[k], random));
       }
     }
-    groups.emplace_back();
+    groups.emplace_back().people = people.size();
     for (std::size_t k = 0; k < people.size(); ++k) {
-      add_person(people[k], first + k + 1, references + most_probes_a_person, groups.back());
+      if (protocol.closed_set) {
+        add_closed_person(people[k], first + k + 1, groups.back());
+      } else {
+        add_person(people[k], first + k + 1, references + most_probes_a_person, groups.back());
+      }
     }
   }
   return groups;

@@ -112,8 +112,6 @@ TEST_F(GeneratedSet, ABadManifestNamesTheLineAndNothingIsOverwritten) {
   const auto with_row = [&](const std::string& row) {
     return [=, this] { evaluate({write_text(manifest_, rows_ + row)}, {.scores = scores_}); };
   };
-  EXPECT_THAT(with_row("none.csv,w1,signature-pen"),
-              fails(ErrorCode::bad_file, "line 4: there is no file"));
   EXPECT_THAT(with_row("forged/1.csv,,signature-pen"),
               fails(ErrorCode::bad_file, "line 4: the subject"));
   EXPECT_THAT(with_row("forged/1.csv,w1,signature-pen"),

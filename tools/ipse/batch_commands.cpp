@@ -1,73 +1,10 @@
-#include <algorithm>
 #include <format>
-#include <iostream>
-#include <ranges>
 
 #include "commands.hpp"
 #include "output.hpp"
 
 namespace ipse::cli {
 namespace {
-
-constexpr std::size_t most_warnings = 20;
-
-Result describe_figures(const Figures& figures) {
-  Result result{.json = {{"modality", figures.modality}}};
-  if (!figures.group.empty()) result.json["group"] = figures.group;
-  std::vector<std::vector<std::string>> rows;
-  const auto count = [&](const char* key, const char* label, std::size_t trials) {
-    result.json[key] = trials;
-    if (trials > 0) rows.push_back({label, std::to_string(trials)});
-  };
-  const auto rate = [&](const char* key, const char* label, std::optional<double> value) {
-    result.json[key] = or_null(value);
-    if (value) rows.push_back({label, percent(value)});
-  };
-  count("genuine_trials", "  genuine trials", figures.genuine_trials);
-  count("impostor_trials", "  impostor trials", figures.impostor_trials);
-  count("attack_trials", "  forgeries and attacks", figures.attack_trials);
-  rate("eer", "  EER", figures.eer);
-  rate("attack_eer", "  EER against attacks", figures.attack_eer);
-  result.json["fnmr_at"] = Json::array();
-  for (const auto& [fmr, fnmr] : figures.fnmr_at) {
-    result.json["fnmr_at"].push_back({{"fmr", fmr}, {"fnmr", fnmr}});
-    rows.push_back({std::format("  FNMR at an FMR of {:g}%", 100 * fmr), percent(fnmr)});
-  }
-  rate("genuine_refused", "  genuine not accepted", figures.genuine_refused);
-  rate("impostors_accepted", "  impostors accepted", figures.impostors_accepted);
-  rate("attacks_accepted", "  attacks accepted", figures.attacks_accepted);
-  if (rows.empty()) rows.push_back({"  no trials"});
-  result.text = std::format("\n{}{}{}\n{}", figures.modality, figures.group.empty() ? "" : ": ",
-                            figures.group, tabulate(rows, true));
-  return result;
-}
-
-Result describe_spoofing(const std::vector<SpoofFigures>& all) {
-  Result result{.json = Json::array()};
-  std::vector<std::vector<std::string>> rows{
-      {"spoof checks", "samples", "assessed", "BPCER", "APCER", "EER", "accepted"}};
-  for (const auto& [modality, label, samples, assessed, suspect, eer, accepted] : all) {
-    std::optional<double> bpcer;
-    std::optional<double> apcer;
-    if (assessed > 0) {
-      const double caught = static_cast<double>(suspect) / static_cast<double>(assessed);
-      (label == "genuine" ? bpcer : apcer) = label == "genuine" ? caught : 1 - caught;
-    }
-    result.json.push_back({{"modality", modality},
-                           {"label", label},
-                           {"samples", samples},
-                           {"assessed", assessed},
-                           {"bpcer", or_null(bpcer)},
-                           {"apcer", or_null(apcer)},
-                           {"eer", or_null(eer)},
-                           {"accepted", or_null(accepted)}});
-    rows.push_back({std::format("  {}, {}", modality, label), std::to_string(samples),
-                    std::to_string(assessed), percent(bpcer), percent(apcer), percent(eer),
-                    percent(accepted)});
-  }
-  result.text = '\n' + tabulate(rows, true);
-  return result;
-}
 
 Result describe_takeovers(const TakeoverFigures& figures) {
   Result result{.json = {{"modality", figures.modality}}};
@@ -101,13 +38,6 @@ Result describe_takeovers(const TakeoverFigures& figures) {
   }
   result.text = std::format("\n{}\n{}", figures.modality, tabulate(rows, true));
   return result;
-}
-
-void warn_of(const std::vector<std::string>& unusable) {
-  for (const std::string& message : unusable | std::views::take(most_warnings)) {
-    std::cerr << "unusable: " << message << '\n';
-  }
-  if (unusable.size() > most_warnings) std::cerr << "... and more; --json lists them all\n";
 }
 
 }  // namespace
@@ -148,38 +78,6 @@ Status fetch_models(const Request& request, const Output& output) {
     fetch_model(name, request.options);
     result.text += name + " is ready\n";
   }
-  output.print(result);
-  return Status::done;
-}
-
-Status evaluate(const Request& request, const Output& output) {
-  const std::vector<Dataset> sets = request.datasets();
-  const Report report = request.protocol.virtual_people > 0
-                            ? evaluate_virtual(sets, request.protocol, request.options)
-                            : ipse::evaluate(sets[0], request.protocol, request.options);
-  warn_of(report.unusable);
-
-  Result result{
-      .json = {{"samples", report.samples},
-               {"unusable", report.unusable},
-               {"virtual_people", report.virtual_people},
-               {"fusers", report.fusers},
-               {"figures", Json::array()}},
-      .text = std::format("{} samples, {} unusable; decisions at a false match rate of {:g}\n",
-                          report.samples, report.unusable.size(), request.options.fmr.value())};
-  if (report.virtual_people > 0) {
-    result.text += std::format("{} VIRTUAL people, glued together from unrelated people's traits\n",
-                               report.virtual_people);
-  }
-  if (!report.fusers.empty()) result.text += std::format("fused by {}\n", listed(report.fusers));
-  for (const Figures& figures : report.figures) {
-    const Result described = describe_figures(figures);
-    result.json["figures"].push_back(described.json);
-    result.text += described.text;
-  }
-  const Result spoofing = describe_spoofing(report.spoof);
-  result.json["spoof"] = spoofing.json;
-  result.text += spoofing.text;
   output.print(result);
   return Status::done;
 }

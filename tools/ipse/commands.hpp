@@ -50,6 +50,9 @@ Status leakage(const Request& request, const Output& output);
 Status calibrate(const Request& request, const Output& output);
 Status fuse(const Request& request, const Output& output);
 
+/// Names the first few on standard error.
+void warn_of(const std::vector<std::string>& unusable);
+
 // These need LibTorch.
 Status train(const Request& request, const Output& output);
 Status perturb(const Request& request, const Output& output);

@@ -53,6 +53,8 @@ class Parser {
   void add_stage_commands();
   void add_model_commands();
   void add_evaluate_command();
+  void add_trial_options(CLI::App* to);
+  void add_limits(CLI::App* to);
   void add_leakage_and_calibration_commands();
   void add_fuse_command();
   void add_training_command();

@@ -57,6 +57,7 @@ struct Request {
   std::vector<std::string> names;  ///< Models, data sets or score files.
   std::string split;
   Protocol protocol;
+  std::vector<Limit> gates;
   bool fit_projection = false;
   bool force = false;
   std::string cache;
