@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(ipse VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "Multi-modal biometric authentication")
 
 option(IPSE_BUILD_TESTS "Build the tests, the benchmark and the demo" ${PROJECT_IS_TOP_LEVEL})
+option(IPSE_INSTALL "Build the command too, and install Ipse" ${PROJECT_IS_TOP_LEVEL})
 option(IPSE_WITH_FFTW "Use FFTW (GPL) rather than Eigen's own FFT" ON)
 option(IPSE_WITH_FFMPEG "Read video, M4A and WebM, with FFmpeg (GPL, as conda-forge builds it)" ON)
 option(IPSE_WITH_POSTGRESQL "Keep a store in PostgreSQL, with libpq" ON)
@@ -29,7 +30,7 @@ set(common_headers <algorithm> <chrono> <cmath> <expected> <filesystem> <format>
 
 # With IPSE_UNITY_BUILD, a folder's files compile as two units, which share their templates. So
 # names in unnamed namespaces must differ within a folder.
-function(compile_by_folder target)
+function(ipse_compile_by_folder target)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
@@ -45,10 +46,13 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(src)
-add_subdirectory(tools)
+if(IPSE_INSTALL OR IPSE_BUILD_TESTS OR IPSE_WITH_TRAINING)
+  add_subdirectory(tools)
+endif()
 if(IPSE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
-
-include(cmake/Install.cmake)
+if(IPSE_INSTALL)
+  include(cmake/Install.cmake)
+endif()

@@ -1,4 +1,3 @@
-find_package(CLI11 CONFIG REQUIRED)
 find_package(CURL REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
@@ -24,10 +23,14 @@ if(IPSE_WITH_FFTW)
 endif()
 
 # conda-forge's CMake package for ONNX Runtime names a folder that its headers are not in.
-find_library(onnxruntime_library onnxruntime REQUIRED)
-find_path(onnxruntime_headers onnxruntime_cxx_api.h REQUIRED
+find_library(IPSE_ONNXRUNTIME_LIBRARY onnxruntime REQUIRED)
+find_path(IPSE_ONNXRUNTIME_HEADERS onnxruntime_cxx_api.h REQUIRED
   PATH_SUFFIXES onnxruntime onnxruntime/core/session)
 add_library(onnxruntime SHARED IMPORTED)
 set_target_properties(onnxruntime PROPERTIES
-  IMPORTED_LOCATION ${onnxruntime_library}
-  INTERFACE_INCLUDE_DIRECTORIES ${onnxruntime_headers})
+  IMPORTED_LOCATION ${IPSE_ONNXRUNTIME_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${IPSE_ONNXRUNTIME_HEADERS})
+
+# The prefix that these come from, which for the presets is .deps/build.
+cmake_path(GET IPSE_ONNXRUNTIME_LIBRARY PARENT_PATH environment)
+cmake_path(GET environment PARENT_PATH environment)

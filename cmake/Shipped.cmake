@@ -1,5 +1,5 @@
 # Writes a source file that holds the packs, recipes and networks of models/.
-function(write_shipped_source output)
+function(ipse_write_shipped_source output)
   set(folder ${PROJECT_SOURCE_DIR}/models)
   file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.json ${folder}/*.onnx)
   foreach(path IN LISTS paths)

@@ -1,5 +1,5 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Shipped.cmake)
-write_shipped_source(shipped.cpp)
+ipse_write_shipped_source(shipped.cpp)
 
 # Under a sanitizer protobuf's headers no longer agree with its prebuilt library.
 set_source_files_properties(inference/onnx_format.cpp PROPERTIES
@@ -17,7 +17,7 @@ set_source_files_properties(${vectorised} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
 # The objects stand apart from the shared library so that tests can reach what it hides.
 add_library(ipse_objects OBJECT ${sources} ${CMAKE_CURRENT_BINARY_DIR}/shipped.cpp)
 target_include_directories(ipse_objects PUBLIC . ${PROJECT_SOURCE_DIR}/include)
-compile_by_folder(ipse_objects)
+ipse_compile_by_folder(ipse_objects)
 target_precompile_headers(ipse_objects PRIVATE ${common_headers})
 target_compile_definitions(ipse_objects PRIVATE IPSE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ipse_objects PUBLIC
@@ -51,7 +51,7 @@ target_link_options(ipse PRIVATE "LINKER:--version-script=${exports}")
 set_target_properties(ipse PROPERTIES LINK_DEPENDS ${exports})
 
 # Loaded on demand, as their libraries would slow every start.
-function(add_module name folder)
+function(ipse_add_module name folder)
   file(GLOB module_sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(ipse-${name} MODULE ${module_sources})
   target_include_directories(ipse-${name} PRIVATE . ${PROJECT_SOURCE_DIR}/include)
@@ -61,12 +61,12 @@ function(add_module name folder)
   add_dependencies(ipse ipse-${name})
   set_property(GLOBAL APPEND PROPERTY ipse_modules ipse-${name})
 endfunction()
-add_module(boosting fusion/boosting nlohmann_json::nlohmann_json xgboost::xgboost)
+ipse_add_module(boosting fusion/boosting nlohmann_json::nlohmann_json xgboost::xgboost)
 if(IPSE_WITH_FFMPEG)
-  add_module(video media/ffmpeg PkgConfig::ffmpeg)
+  ipse_add_module(video media/ffmpeg PkgConfig::ffmpeg)
 endif()
 if(IPSE_WITH_POSTGRESQL)
-  add_module(postgresql store/postgresql PkgConfig::libpq)
+  ipse_add_module(postgresql store/postgresql PkgConfig::libpq)
 endif()
 
 if(IPSE_WITH_TRAINING)

@@ -18,7 +18,7 @@ target_link_libraries(ipse_test_support PUBLIC ipse_objects GTest::gmock GTest::
 function(add_tests program)
   add_executable(${program} ${ARGN})
   target_link_libraries(${program} PRIVATE ipse_test_support ipse_objects GTest::gmock_main)
-  compile_by_folder(${program})
+  ipse_compile_by_folder(${program})
   target_precompile_headers(${program} PRIVATE ${common_headers} <gmock/gmock.h>)
   if(IPSE_ONLY_THREAD_TESTS)
     add_dependencies(${program} ipse-postgresql)
@@ -50,9 +50,14 @@ if(IPSE_WITH_TRAINING)
 endif()
 
 add_test(NAME Demo.GivesEveryAnswerItAnnounces COMMAND ipse-demo)
-add_test(NAME Package.IsFoundAndRunsOutsideTheCheckout
-  COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh
-    ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+if(IPSE_INSTALL AND IPSE_BUNDLE_DEPENDENCIES)
+  add_test(NAME Package.IsFoundAndRunsOutsideTheCheckout
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/package/check.sh ${environment} ${PROJECT_BINARY_DIR})
+  add_test(NAME Package.LeaksNothingIntoAParentProject
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/package/subproject.sh ${environment})
+endif()
+# Only so that they are linted; the first of those tests builds them.
+add_subdirectory(../examples examples EXCLUDE_FROM_ALL)
 
 add_executable(export-campplus test_models/export_campplus.cpp test_models/state_dict.cpp)
 target_include_directories(export-campplus PRIVATE .)

@@ -1,3 +1,5 @@
+find_package(CLI11 CONFIG REQUIRED)
+
 # The command uses only the public API.
 file(GLOB command_sources CONFIGURE_DEPENDS ipse/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/hand_over\\.cpp$")

@@ -16,10 +16,9 @@ Status run(int argc, char** argv) {
   const Output output(std::ranges::contains(arguments, std::string_view("--json")));
   try {
     std::optional<Request> request = parse_arguments(argc, argv);
-    if (!request) return Status::done;
     ProgressBar bar;
-    request->options.progress = std::bind_front(&ProgressBar::show, &bar);
-    const Status status = request->command(*request, output);
+    if (request) request->options.progress = std::bind_front(&ProgressBar::show, &bar);
+    const Status status = request ? request->command(*request, output) : Status::done;
     if (!std::cout.flush()) throw Error(ErrorCode::bad_file, "cannot write to standard output");
     return status;
   } catch (const Error& error) {

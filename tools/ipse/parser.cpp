@@ -1,8 +1,11 @@
 #include "parser.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "completion.hpp"
 #include "files.hpp"
+#include "output.hpp"
 
 namespace ipse::cli {
 namespace {
@@ -12,6 +15,14 @@ constexpr const char* overview = R"(Examples:
   ipse verify alice --face a3.jpg --voice a3.wav
 
 Exit status: 0 accept or done, 1 reject, 2 error, 3 retry.)";
+
+/// Whether any sample, ID or other argument of its own was given to the command.
+bool has_arguments(const CLI::App& app) {
+  if (const auto inner = app.get_subcommands(); !inner.empty()) return has_arguments(*inner[0]);
+  return std::ranges::any_of(app.get_options(), [&](const CLI::Option* option) {
+    return option->count() > 0 && option != app.get_help_ptr();
+  });
+}
 
 }  // namespace
 
@@ -33,16 +44,31 @@ Parser::Parser() {
   add_leakage_and_calibration_commands();
   add_fuse_command();
   add_training_command();
+  command("completion", nullptr, "Write the script that completes ipse's words in a shell",
+          "completion bash > ~/.local/share/bash-completion/completions/ipse")
+      ->add_option("SHELL", request_.format, "The shell")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh", "fish"}));
 }
 
 std::optional<Request> Parser::parse(int argc, char** argv) {
   try {
     app_.parse(argc, argv);
   } catch (const CLI::Success& success) {
+    // Status 0 means "accept", and an ID or a file's name can be "--help".
+    const std::array deciding{verify, identify, compare, inspect, encrypted_decide};
+    if (std::ranges::contains(deciding, request_.command) && has_arguments(app_)) {
+      refuse("--help takes no other arguments, and an ID or file that begins with - needs --");
+    }
     app_.exit(success);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     refuse(error.what());
+  }
+  if (app_.got_subcommand("completion")) {
+    const std::string script = completion_script(app_, request_.format);
+    Output(request_.json).print({.json = {{"script", script}}, .text = script});
+    return std::nullopt;
   }
   if (request_.command == nullptr) refuse("no command was given");
   if (request_.command == enrol && !request_.names.empty()) request_.command = enrol_dataset;

@@ -2,13 +2,21 @@
 
 #include <unistd.h>
 
-#include <algorithm>
+#include <cstdlib>
 #include <format>
 #include <iostream>
 
 namespace ipse::cli {
+namespace {
 
-ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+bool can_redraw() {
+  const char* kind = std::getenv("TERM");  // NOLINT(concurrency-mt-unsafe): no thread runs yet.
+  return isatty(STDERR_FILENO) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+}  // namespace
+
+ProgressBar::ProgressBar() : on_terminal_(can_redraw()) {}
 
 void ProgressBar::show(std::string_view task, std::uint64_t done, std::uint64_t total) {
   const bool is_new = task != task_;
