@@ -63,10 +63,8 @@ add_executable(export-campplus test_models/export_campplus.cpp test_models/state
 target_include_directories(export-campplus PRIVATE .)
 target_link_libraries(export-campplus PRIVATE ipse_objects)
 
-add_executable(ipse-benchmark benchmark/benchmark.cpp)
-target_link_libraries(ipse-benchmark PRIVATE ipse::ipse)
-add_executable(ipse-protection-benchmark benchmark/protection.cpp)
-target_link_libraries(ipse-protection-benchmark PRIVATE ipse_objects)
+add_executable(ipse-benchmark benchmark/main.cpp benchmark/protection.cpp benchmark/verifying.cpp)
+target_link_libraries(ipse-benchmark PRIVATE ipse_objects)
 
 # ./run fuzz builds the fuzzer with Clang. It is here too so that it is always compiled and linted.
 add_library(ipse_fuzzer OBJECT fuzz/parsers.cpp)

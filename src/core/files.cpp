@@ -24,6 +24,24 @@ void check_within(std::size_t size, std::size_t limit) {
   if (size > limit) fail(ErrorCode::bad_file, "larger than the limit of {} MB", limit / megabyte);
 }
 
+using InputFile = std::unique_ptr<std::FILE, void (*)(std::FILE*)>;
+
+InputFile open_input(const fs::path& path) {
+  if (path == "-") return {stdin, [](std::FILE*) {}};
+  InputFile file(std::fopen(path.c_str(), "rbe"), [](std::FILE* one) { (void)std::fclose(one); });
+  if (!file) fail(ErrorCode::bad_file, "{}", errno_message());
+  return file;
+}
+
+/// 0 at the end.
+std::size_t read_some(int descriptor, std::span<SecretBytes::value_type> into) {
+  while (true) {
+    const ssize_t count = read(descriptor, into.data(), into.size());
+    if (count >= 0) return static_cast<std::size_t>(count);
+    if (errno != EINTR) fail(ErrorCode::bad_file, "{}", errno_message());
+  }
+}
+
 SecretBytes read_to_end(int descriptor, std::size_t limit) {
   struct stat status{};
   if (fstat(descriptor, &status) != 0) fail(ErrorCode::bad_file, "{}", errno_message());
@@ -36,11 +54,9 @@ SecretBytes read_to_end(int descriptor, std::size_t limit) {
   std::size_t filled = 0;
   while (true) {
     if (filled == bytes.size()) bytes.resize(std::min(2 * filled, limit + 1));
-    const ssize_t count = read(descriptor, &bytes[filled], bytes.size() - filled);
+    const std::size_t count = read_some(descriptor, std::span(bytes).subspan(filled));
     if (count == 0) break;
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) fail(ErrorCode::bad_file, "{}", errno_message());
-    filled += static_cast<std::size_t>(count);
+    filled += count;
     check_within(filled, limit);
   }
   check_file_size(filled, limit);
@@ -56,11 +72,18 @@ void check_file_size(std::size_t size, std::size_t limit) {
 }
 
 SecretBytes read_file(const fs::path& path, std::size_t limit) {
-  if (path == "-") return read_to_end(STDIN_FILENO, limit);
-  const auto close = [](std::FILE* file) { (void)std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rbe"));
-  if (!file) fail(ErrorCode::bad_file, "{}", errno_message());
-  return read_to_end(fileno(file.get()), limit);
+  return read_to_end(fileno(open_input(path).get()), limit);
+}
+
+void for_each_piece(const fs::path& path, const std::function<bool(ByteView)>& visit) {
+  const InputFile file = open_input(path);
+  SecretBytes piece(65536);
+  std::size_t size = 0;
+  while (const std::size_t count = read_some(fileno(file.get()), piece)) {
+    size += count;
+    if (!visit(ByteView(piece).first(count))) break;
+  }
+  check_file_size(size, SIZE_MAX);
 }
 
 void create_folder(const fs::path& folder, Access access) {

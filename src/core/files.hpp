@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 
 #include "core/bytes.hpp"
 
@@ -18,6 +19,9 @@ void check_file_size(std::size_t size, std::size_t limit);
 /// Reads a file, a pipe, or standard input for "-". An empty one, or one of more than `limit`
 /// bytes, is an error. The messages give the cause; the caller adds the name.
 SecretBytes read_file(const fs::path& path, std::size_t limit);
+
+/// The same with no limit, a piece at a time, until `visit` gives false.
+void for_each_piece(const fs::path& path, const std::function<bool(ByteView)>& visit);
 
 enum class Access : std::uint8_t { owner, everyone };
 

@@ -10,6 +10,8 @@ namespace ipse {
 namespace {
 
 constexpr std::size_t most_title_rows = 20;
+constexpr std::size_t rows_a_block_bytes = megabyte;
+constexpr std::size_t first_rows_bytes = 65536;
 
 /// Text pasted from a web page brings no-break spaces with it.
 std::string_view without_padding(std::string_view cell) {
@@ -23,24 +25,48 @@ std::string_view without_padding(std::string_view cell) {
   return cell;
 }
 
+/// Up to the last line end that is outside quotation marks, and not perhaps half of a CR LF.
+std::size_t length_of_whole_rows(std::string_view text) {
+  bool quoted = std::ranges::count(text, '"') % 2 == 1;
+  for (std::size_t end = text.size(); end > 0; --end) {
+    const char c = text[end - 1];
+    quoted = quoted != (c == '"');
+    if (!quoted && (c == '\n' || (c == '\r' && end < text.size()))) return end;
+  }
+  return 0;
+}
+
 class Splitter {
  public:
-  Splitter(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+  Splitter(std::string_view text, char separator, std::size_t line)
+      : rest_(text), separator_(separator), line_(line) {}
 
-  [[nodiscard]] bool done() const { return rest_.empty(); }
+  [[nodiscard]] std::size_t line() const { return line_; }
 
-  Row row() {
-    Row row{.line = line_, .cells = {}};
-    while (true) {
+  /// False at the end. It reuses the row's memory, as a file may have a hundred million.
+  bool next(Row& row) {
+    while (!rest_.empty()) {
+      row.line = line_;
+      row.cells.resize(read_cells(row.cells));
+      if (!row.cells.empty()) return true;
+    }
+    return false;
+  }
+
+ private:
+  /// Gives their number, less any empty ones at the end.
+  std::size_t read_cells(std::vector<std::string>& cells) {
+    for (std::size_t count = 1, filled = 0;; ++count) {
+      if (cells.size() < count) cells.emplace_back();
       skip_blanks();
-      row.cells.push_back(cell());
+      read_cell(cells[count - 1]);
+      if (!cells[count - 1].empty()) filled = count;
       if (separator_ == ' ') skip_blanks();
-      if (done() || take_line_end()) return row;
+      if (rest_.empty() || take_line_end()) return filled;
       if (separator_ != ' ') rest_.remove_prefix(1);
     }
   }
 
- private:
   [[nodiscard]] bool ends_cell(char c) const {
     return c == separator_ || c == '\n' || c == '\r' || (separator_ == ' ' && c == '\t');
   }
@@ -58,13 +84,13 @@ class Splitter {
     return true;
   }
 
-  std::string cell() {
-    std::string value = rest_.starts_with('"') ? quoted() : "";
+  void read_cell(std::string& value) {
+    value.clear();
+    if (rest_.starts_with('"')) value = quoted();
     const auto length = static_cast<std::size_t>(
         std::ranges::find_if(rest_, [&](char c) { return ends_cell(c); }) - rest_.begin());
     value += without_padding(rest_.substr(0, length));
     rest_.remove_prefix(length);
-    return value;
   }
 
   std::string quoted() {
@@ -85,7 +111,7 @@ class Splitter {
 
   std::string_view rest_;
   char separator_;
-  std::size_t line_ = 1;
+  std::size_t line_;
 };
 
 }  // namespace
@@ -121,55 +147,87 @@ std::string_view plain_text(std::string_view text) {
   return text;
 }
 
-void for_each_row(std::string_view text, char separator, const std::function<void(Row&)>& visit,
-                  std::size_t most) {
-  for (Splitter splitter(text, separator); !splitter.done() && most > 0;) {
-    Row row = splitter.row();
-    while (!row.cells.empty() && row.cells.back().empty()) {
-      row.cells.pop_back();
-    }
-    if (row.cells.empty()) continue;
+std::size_t for_each_row(std::string_view text, char separator,
+                         const std::function<void(Row&)>& visit, std::size_t first_line) {
+  Splitter splitter(text, separator, first_line);
+  for (Row row; splitter.next(row);) {
     visit(row);
-    --most;
   }
+  return splitter.line();
 }
 
 std::vector<Row> split_rows(std::string_view text, char separator, std::size_t most) {
   std::vector<Row> rows;
-  for_each_row(text, separator, [&](Row& row) { rows.push_back(std::move(row)); }, most);
+  Splitter splitter(text, separator, 1);
+  for (Row row; rows.size() < most && splitter.next(row);) {
+    rows.push_back(row);
+  }
   return rows;
 }
 
+void for_each_block_of_rows(const fs::path& file,
+                            const std::function<void(std::string_view)>& visit) {
+  std::string text;
+  for_each_piece(file, [&](ByteView piece) {
+    if (text.size() >= rows_a_block_bytes) {
+      const std::size_t whole = length_of_whole_rows(text);
+      if (whole > 0) visit(std::string_view(text).substr(0, whole));
+      text.erase(0, whole);
+    }
+    if (text.size() > 4 * rows_a_block_bytes) {
+      plain_text(text);
+      fail(ErrorCode::bad_file, "a row is over 4 MB long, or a quotation mark is never closed");
+    }
+    text += as_text(piece);
+    return true;
+  });
+  visit(text);
+}
+
+std::string first_rows_of(const fs::path& file) {
+  std::string text;
+  for_each_piece(file, [&](ByteView piece) {
+    text += as_text(piece);
+    return text.size() < first_rows_bytes;
+  });
+  const std::size_t whole = text.size() < first_rows_bytes ? 0 : length_of_whole_rows(text);
+  if (whole > 0) text.resize(whole);
+  return text;
+}
+
 std::optional<Table> Table::parse(std::string_view text, std::initializer_list<Names> required) {
-  Table table;
-  const auto keep = [&](Row& row) { table.rows_.push_back(std::move(row)); };
-  return table.read(text, required, keep) ? std::optional(std::move(table)) : std::nullopt;
+  std::optional<Table> table = header_of(text, required);
+  if (table) table->for_each_row(text, [&](Row& row) { table->rows_.push_back(std::move(row)); });
+  return table;
 }
 
-bool Table::stream(std::string_view text, std::initializer_list<Names> required,
-                   const std::function<void(const Table&, const Row&)>& visit) {
+std::optional<Table> Table::header_of(std::string_view text,
+                                      std::initializer_list<Names> required) {
   Table table;
-  return table.read(text, required, [&](const Row& row) { visit(table, row); });
-}
-
-bool Table::read(std::string_view text, std::initializer_list<Names> required,
-                 const std::function<void(Row&)>& visit) {
   for (const char separator : {',', ';', '\t', '|', ' '}) {
     for (const Row& header : split_rows(text, separator, most_title_rows + 1)) {
-      headers_.assign_range(header.cells | std::views::transform(normalise));
-      if (!std::ranges::all_of(required, [&](Names n) { return column(n).has_value(); })) continue;
-      for_each_row(text, separator, [&](Row& row) {
-        if (row.line <= header.line || row.cells == header.cells) return;
-        if (row.cells.size() > header.cells.size()) {
-          fail(ErrorCode::bad_file, "line {}: {} values under {} column names", row.line,
-               row.cells.size(), header.cells.size());
-        }
-        visit(row);
-      });
-      return true;
+      table.headers_.assign_range(header.cells | std::views::transform(normalise));
+      const auto is_there = [&](Names names) { return table.column(names).has_value(); };
+      if (!std::ranges::all_of(required, is_there)) continue;
+      table.separator_ = separator;
+      table.header_ = header;
+      return table;
     }
   }
-  return false;
+  return std::nullopt;
+}
+
+std::size_t Table::for_each_row(std::string_view text, const std::function<void(Row&)>& visit,
+                                std::size_t first_line) const {
+  const auto take = [&](Row& row) {
+    if (row.line <= header_.line || row.cells == header_.cells) return;
+    if (row.cells.size() > header_.cells.size()) {
+      fail(ErrorCode::bad_file, "line {}: {} values under {} column names", row.line,
+           row.cells.size(), header_.cells.size());
+    }
+    visit(row);
+  };
+  return ipse::for_each_row(text, separator_, take, first_line);
 }
 
 std::optional<std::size_t> Table::column(Names names) const {

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/files.hpp"
+
 namespace ipse {
 
 struct Row {
@@ -27,9 +29,15 @@ std::string_view plain_text(std::string_view text);
 /// Splits on `separator`, with RFC 4180's quoting; a space stands for any run of blanks.
 /// Cells are trimmed, and rows with nothing in them dropped. Stops after `most` rows.
 std::vector<Row> split_rows(std::string_view text, char separator, std::size_t most = SIZE_MAX);
-/// The same, with one row in memory at a time.
-void for_each_row(std::string_view text, char separator, const std::function<void(Row&)>& visit,
-                  std::size_t most = SIZE_MAX);
+/// The same, with one row in memory at a time. Gives the number of the line that follows.
+std::size_t for_each_row(std::string_view text, char separator,
+                         const std::function<void(Row&)>& visit, std::size_t first_line = 1);
+
+/// Reads a file of any length, in blocks of whole rows. The messages do not name it.
+void for_each_block_of_rows(const fs::path& file,
+                            const std::function<void(std::string_view)>& visit);
+/// Enough of a file to tell its form by.
+std::string first_rows_of(const fs::path& file);
 
 /// Delimited text with a header row, as spreadsheets and people save it: commas, semicolons,
 /// tabs, bars or spaces; any line ends; titles above the header.
@@ -41,9 +49,12 @@ class Table {
   /// The header is the first row that has all the `required` columns. Absent if there is none.
   static std::optional<Table> parse(std::string_view text, std::initializer_list<Names> required);
 
-  /// The same, but hands each row to `visit` and keeps none. False if there is no header.
-  static bool stream(std::string_view text, std::initializer_list<Names> required,
-                     const std::function<void(const Table&, const Row&)>& visit);
+  /// The same, but with no rows yet.
+  static std::optional<Table> header_of(std::string_view text,
+                                        std::initializer_list<Names> required);
+  /// Those under the header, of that text or of what follows it, as the free function does.
+  std::size_t for_each_row(std::string_view text, const std::function<void(Row&)>& visit,
+                           std::size_t first_line = 1) const;
 
   /// A header matches whatever its case, spaces, punctuation and bracketed unit.
   [[nodiscard]] std::optional<std::size_t> column(Names names) const;
@@ -52,9 +63,8 @@ class Table {
   static std::string normalise(std::string_view header);
 
  private:
-  bool read(std::string_view text, std::initializer_list<Names> required,
-            const std::function<void(Row&)>& visit);
-
+  char separator_ = ',';
+  Row header_;
   std::vector<std::string> headers_;
   std::vector<Row> rows_;
 };

@@ -82,6 +82,10 @@ std::vector<Entry> chosen_in_folder(const Dataset& dataset, const Selection& sel
   return entries;
 }
 
+std::optional<Table> manifest_table(std::string_view text, decltype(Table::parse) read) {
+  return read(plain_text(text), {{"path"}, {"subject"}});
+}
+
 class Manifest {
  public:
   Manifest(const fs::path& file, const Dataset& dataset, const Selection& selection)
@@ -137,8 +141,7 @@ class Manifest {
   }
 
   static Table read_table(const fs::path& file) {
-    auto table =
-        Table::parse(plain_text(as_text(read_file(file, 256 * megabyte))), {{"path"}, {"subject"}});
+    auto table = manifest_table(as_text(read_file(file, largest_manifest)), Table::parse);
     if (!table) {
       fail(ErrorCode::bad_file, "not a manifest: no row names the columns path and subject");
     }
@@ -193,6 +196,10 @@ class Manifest {
 };
 
 }  // namespace
+
+bool is_manifest(std::string_view start) {
+  return manifest_table(start, Table::header_of).has_value();
+}
 
 fs::path source_of(const Dataset& dataset) {
   std::error_code ignored;

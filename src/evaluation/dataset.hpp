@@ -5,10 +5,13 @@
 #include <string>
 #include <vector>
 
+#include "core/files.hpp"
 #include "ipse/evaluation.hpp"
 #include "ipse/sample.hpp"
 
 namespace ipse {
+
+inline constexpr std::size_t largest_manifest = 256 * megabyte;
 
 struct Entry {
   std::string key;  ///< The path as the manifest spells it.
@@ -42,6 +45,9 @@ struct Selection {
 std::vector<Entry> load_dataset(const Dataset& dataset, const Selection& selection = {});
 
 std::map<std::string, std::vector<Entry>> by_trait(std::vector<Entry> entries);
+
+/// Whether a file that starts so is a manifest.
+bool is_manifest(std::string_view start);
 
 /// A folder's manifest if it has one, or else the path itself.
 std::filesystem::path source_of(const Dataset& dataset);

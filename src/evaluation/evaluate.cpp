@@ -1,12 +1,19 @@
+#include <algorithm>
 #include <cmath>
 #include <ranges>
 
-#include "auth/engine.hpp"
 #include "auth/judge.hpp"
 #include "core/fail.hpp"
 #include "core/files.hpp"
 #include "evaluation/figures/analysis.hpp"
+#include "evaluation/figures/friedman.hpp"
+#include "evaluation/lists/listed_experiment.hpp"
+#include "evaluation/lists/trial_list.hpp"
+#include "evaluation/report/wording.hpp"
+#include "evaluation/run/outputs.hpp"
 #include "evaluation/run/run.hpp"
+#include "evaluation/score_logs.hpp"
+#include "evaluation/score_rows.hpp"
 
 namespace ipse {
 namespace {
@@ -35,44 +42,44 @@ void check_protocol(const Protocol& protocol) {
           "a shard writes only to the cache; scores and the report come from the merge");
 }
 
-/// The files of one run. They are opened before the work, so that a bad path costs no time.
-class Outputs {
- public:
-  Outputs(const Protocol& protocol, std::span<const Dataset> datasets,
-          std::span<const fs::path> inputs)
-      : datasets_(datasets), inputs_(inputs) {
-    open(scores, protocol.scores);
-    open(spoof_scores, protocol.spoof_scores);
-    open(report, protocol.report);
+enum class SetForm : std::uint8_t { samples, list, scores };
+
+/// A pipe cannot be read twice, so it is taken for a manifest.
+SetForm form_of(const Dataset& dataset) {
+  std::error_code ignored;
+  if (!fs::is_regular_file(dataset.path, ignored)) return SetForm::samples;
+  return naming(dataset.path.string(), [&] {
+    const std::string start = first_rows_of(dataset.path);
+    if (is_manifest(start)) return SetForm::samples;
+    if (is_trial_list(start)) return SetForm::list;
+    if (ScoreReader::recognises(start)) return SetForm::scores;
+    fail(ErrorCode::bad_file,
+         "not a manifest: no row names the columns path and subject. Nor is it a list of trials, "
+         "or a score file, whose columns are reference, probe and score");
+  });
+}
+
+/// An option that would do nothing is refused, lest its user believe in it.
+void check_applies(const Dataset& dataset, const Protocol& protocol, SetForm form) {
+  constexpr std::array names{"a manifest or a folder", "a list of trials", "a score file"};
+  const auto refuse_if = [&](bool given, std::string_view option) {
+    if (!given) return;
+    fail(ErrorCode::invalid_argument, "{} is read as {}, which takes no {}", dataset.path.string(),
+         names.at(std::to_underlying(form)), option);
+  };
+  refuse_if(form != SetForm::list && !protocol.root.empty(), "root");
+  refuse_if(form != SetForm::scores && !protocol.labels.empty(), "labels");
+  if (form == SetForm::samples) return;
+  refuse_if(!dataset.split.empty(), "split");
+  refuse_if(protocol.references > 0 || protocol.cross_session || protocol.virtual_people > 0,
+            "choice of references, sessions or virtual people");
+  if (form == SetForm::list) {
+    refuse_if(!protocol.by.empty() || protocol.closed_set, "column to report by, or closed set");
+  } else {
+    refuse_if(!protocol.scores.empty() || !protocol.spoof_scores.empty() || !protocol.cache.empty(),
+              "cache, or scores to write");
   }
-
-  std::unique_ptr<AtomicFile> scores;
-  std::unique_ptr<AtomicFile> spoof_scores;
-  std::unique_ptr<AtomicFile> report;
-
- private:
-  void open(std::unique_ptr<AtomicFile>& file, const fs::path& path) {
-    if (path.empty()) return;
-    for (const Dataset& dataset : datasets_) {
-      check_not_overwritten(dataset, path);
-    }
-    std::error_code ignored;
-    const auto is_this = [&](const fs::path& input) {
-      return fs::equivalent(input, path, ignored);
-    };
-    if (fs::exists(path, ignored) && std::ranges::any_of(inputs_, is_this)) {
-      fail(ErrorCode::invalid_argument, "{} is an input, and would be overwritten", path.string());
-    }
-    if (!opened_.insert(fs::weakly_canonical(fs::absolute(path), ignored)).second && !ignored) {
-      fail(ErrorCode::invalid_argument, "the score files and the report need a name each");
-    }
-    file = std::make_unique<AtomicFile>(path, Access::owner);
-  }
-
-  std::span<const Dataset> datasets_;
-  std::span<const fs::path> inputs_;
-  std::set<fs::path> opened_;
-};
+}
 
 Report evaluate_experiment(const Experiment& experiment, std::span<const Dataset> datasets,
                            const Protocol& protocol, const Options& options) {
@@ -82,18 +89,47 @@ Report evaluate_experiment(const Experiment& experiment, std::span<const Dataset
   Report report;
   const auto logs = run_experiment(experiment, protocol, options,
                                    {outputs.scores.get(), outputs.spoof_scores.get()}, report);
+  std::vector<Curves> curves;
   for (const TrialLog& log : logs | std::views::values) {
-    report.figures.append_range(analyse(log, protocol, options.threads).figures);
+    Analysis analysis = analyse(log, protocol, options.threads);
+    report.figures.append_range(analysis.figures);
+    curves.push_back(std::move(analysis.curves));
   }
+  outputs.write_page(report, curves);
   return report;
+}
+
+/// Each file's name, or its whole path where two have one name.
+std::string name_of_file(const Dataset& file, std::span<const Dataset> files) {
+  const auto is_namesake = [&](const Dataset& other) {
+    return other.path.stem() == file.path.stem();
+  };
+  return std::ranges::count_if(files, is_namesake) > 1 ? file.path : file.path.stem();
+}
+
+/// Systems are compared within a modality, unless each file is one system.
+void compare_systems(std::map<std::string, std::vector<PersonalErrors>> by_modality,
+                     std::size_t files, Report& report) {
+  if (files < 2) return;
+  const std::vector all(std::from_range, by_modality | std::views::values | std::views::join);
+  if (all.size() == files) by_modality = {{"", all}};
+  for (const auto& systems : by_modality | std::views::values) {
+    if (const auto test = friedman_test(systems)) report.comparisons.push_back(*test);
+  }
+  if (!report.comparisons.empty()) return;
+  report.notes.emplace_back("no Friedman test: the files do not share two people of a modality");
 }
 
 }  // namespace
 
 Report evaluate(const Dataset& dataset, const Protocol& protocol, const Options& options) {
   check_protocol(protocol);
-  return evaluate_experiment(plan_experiment({&dataset, 1}, protocol), {&dataset, 1}, protocol,
-                             options);
+  const SetForm form = form_of(dataset);
+  if (form == SetForm::scores) return evaluate_scores({dataset}, protocol, options);
+  check_applies(dataset, protocol, form);
+  return evaluate_experiment(form == SetForm::list ? plan_listed_experiment(dataset, protocol)
+                                                   : plan_experiment({&dataset, 1}, protocol),
+                             {&dataset, 1}, protocol, options);
 }
 
 Report evaluate_virtual(const std::vector<Dataset>& datasets, const Protocol& protocol,
@@ -102,7 +138,52 @@ Report evaluate_virtual(const std::vector<Dataset>& datasets, const Protocol& pr
   if (protocol.virtual_people == 0) {
     fail(ErrorCode::invalid_argument, "the number of virtual people must be given");
   }
+  for (const Dataset& dataset : datasets) {
+    check_applies(dataset, protocol, form_of(dataset));
+  }
   return evaluate_experiment(plan_experiment(datasets, protocol), datasets, protocol, options);
+}
+
+Report evaluate_scores(const std::vector<Dataset>& files, const Protocol& protocol,
+                       const Options& options) {
+  check_protocol(protocol);
+  for (const Dataset& file : files) {
+    std::error_code ignored;
+    const bool can_be_told = fs::is_regular_file(file.path, ignored);
+    if (can_be_told ? form_of(file) != SetForm::scores : fs::is_directory(file.path, ignored)) {
+      fail(ErrorCode::invalid_argument,
+           "{} is not a score file; several data sets need virtual people", file.path.string());
+    }
+    check_applies(file, protocol, SetForm::scores);
+  }
+  const Outputs outputs(protocol, files, {});
+  Report report;
+  std::vector<Curves> curves;
+  std::map<std::string, std::vector<PersonalErrors>> errors;
+  for (const Dataset& file : files) {
+    const std::string name = name_of_file(file, files);
+    auto [logs, negated, unscored] = read_score_logs(file, protocol, options.fmr);
+    Protocol own = protocol;
+    if (negated) {
+      own.threshold = own.threshold.transform(std::negate{});
+      report.notes.push_back(name + " has distances, which are shown negated");
+    }
+    if (unscored > 0) {
+      report.notes.push_back(std::format("{} lacks {} of the list's trials, which count as failures",
+                                         name, shown_count(unscored)));
+    }
+    for (TrialLog& log : logs) {
+      log.system = logs.size() == 1 ? name : std::format("{}: {}", name, log.modality);
+      Analysis analysis = analyse(log, own, options.threads);
+      report.figures.append_range(analysis.figures);
+      curves.push_back(std::move(analysis.curves));
+      if (files.size() == 1 || !analysis.equal_error_threshold) continue;
+      errors[log.modality].push_back(personal_errors(log, *analysis.equal_error_threshold));
+    }
+  }
+  compare_systems(std::move(errors), files.size(), report);
+  outputs.write_page(report, curves);
+  return report;
 }
 
 }  // namespace ipse

@@ -23,23 +23,6 @@ bool is_clutter(const fs::path& file) {
          name == "__macosx";
 }
 
-/// Relative to the folder, in natural order.
-std::vector<std::string> files_under(const fs::path& folder) {
-  std::vector<std::string> keys;
-  constexpr auto follow = fs::directory_options::follow_directory_symlink;
-  for (fs::recursive_directory_iterator item(folder, follow); item != end(item); ++item) {
-    if (is_clutter(*item)) {
-      item.disable_recursion_pending();
-    } else if (item->is_regular_file()) {
-      keys.push_back(item->path().lexically_relative(folder));
-    }
-  }
-  std::ranges::sort(keys, [](const std::string& a, const std::string& b) {
-    return strverscmp(a.c_str(), b.c_str()) < 0;
-  });
-  return keys;
-}
-
 /// Empty for a file in no sub-folder.
 std::string sub_folder_of(const std::string& key) {
   return key.contains('/') ? key.substr(0, key.find('/')) : "";
@@ -219,6 +202,22 @@ std::string value_in_column(const Entry& entry, const std::string& column) {
 }
 
 }  // namespace
+
+std::vector<std::string> files_under(const fs::path& folder) {
+  std::vector<std::string> keys;
+  constexpr auto follow = fs::directory_options::follow_directory_symlink;
+  for (fs::recursive_directory_iterator item(folder, follow); item != end(item); ++item) {
+    if (is_clutter(*item)) {
+      item.disable_recursion_pending();
+    } else if (item->is_regular_file()) {
+      keys.push_back(item->path().lexically_relative(folder));
+    }
+  }
+  std::ranges::sort(keys, [](const std::string& a, const std::string& b) {
+    return strverscmp(a.c_str(), b.c_str()) < 0;
+  });
+  return keys;
+}
 
 std::vector<Entry> folder_entries(const Dataset& dataset, const Selection& selection) {
   const std::vector<std::string> keys = files_under(dataset.path);

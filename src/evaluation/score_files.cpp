@@ -73,20 +73,11 @@ std::size_t length_of_shared_folders(const std::vector<Side>& sides) {
   return shared.find_last_of("/\\") + 1;
 }
 
-/// The 2 of "take.2" is part of a name.
-std::string_view without_extension(std::string_view key) {
-  const std::size_t dot = key.rfind('.');
-  if (dot == std::string_view::npos || key.size() - dot > longest_extension + 1) return key;
-  const std::string extension = lowercase(key.substr(dot + 1));
-  const bool is_one = !extension.empty() && extension[0] >= 'a' && extension[0] <= 'z';
-  return is_one && !extension.contains('/') ? key.substr(0, dot) : key;
-}
-
 class Joiner {
  public:
   void add_file(const std::string& file, std::string_view text) {
     std::map<std::string, Listed> by_modality;
-    read_score_rows(text, [&](const ScoreRow& row) {
+    ScoreReader().read(text, [&](const ScoreRow& row) {
       const std::string modality = lowercase(row.modality);
       if (modality != "fused" && modality != "virtual") by_modality[modality].add(row);
     });
@@ -173,6 +164,14 @@ ScoreTable read_score_files(const ScoreFiles& files) {
     naming(file.string(), [&] { joiner.add_file(file, as_text(read_file(file, largest_file))); });
   }
   return std::move(joiner).finish();
+}
+
+std::string_view without_extension(std::string_view key) {
+  const std::size_t dot = key.rfind('.');
+  if (dot == std::string_view::npos || key.size() - dot > longest_extension + 1) return key;
+  const std::string extension = lowercase(key.substr(dot + 1));
+  const bool is_one = !extension.empty() && extension[0] >= 'a' && extension[0] <= 'z';
+  return is_one && !extension.contains('/') ? key.substr(0, dot) : key;
 }
 
 void append_score(std::string& csv, float score, double fmr) {

@@ -40,6 +40,9 @@ struct ScoreTable {
 /// with.
 ScoreTable read_score_files(const ScoreFiles& files);
 
+/// The 2 of "take.2" is part of a name, and stays.
+std::string_view without_extension(std::string_view key);
+
 inline constexpr std::string_view score_columns =
     "bio_ref_subject_id,probe_subject_id,bio_ref_key,probe_key,probe_attack_type,modality,score,"
     "fmr";

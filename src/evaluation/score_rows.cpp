@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <utility>
 
 #include "core/fail.hpp"
 #include "core/table.hpp"
@@ -12,7 +13,7 @@
 namespace ipse {
 namespace {
 
-using Column = std::optional<std::size_t>;
+using Columns = ScoreReader::Columns;
 
 std::optional<bool> meaning_of_label(std::string_view label) {
   static const std::map<std::string, bool> meanings = {
@@ -24,79 +25,54 @@ std::optional<bool> meaning_of_label(std::string_view label) {
 }
 
 bool is_no_score(std::string_view cell) {
+  if (cell.size() > 4) return false;
   const std::string text = lowercase(cell);
   return text.empty() || text == "nan" || text == "-nan" || text == "na" || text == "-inf";
 }
 
-struct Columns {
-  std::size_t score = 0;
-  Column reference_key{};
-  Column probe_key{};
-  Column reference_subject{};
-  Column probe_subject{};
-  Column label{};
-  Column attack{};
-  Column modality{};
-  Column quality{};
-
-  [[nodiscard]] ScoreRow read(const Row& row) const {
-    ScoreRow read{row.line,
-                  row.cell(reference_subject),
-                  row.cell(probe_subject),
-                  row.cell(reference_key),
-                  row.cell(probe_key),
-                  row.cell(attack),
-                  row.cell(modality)};
-    if (read.reference_key.empty() || read.probe_key.empty()) {
-      fail(ErrorCode::bad_file, "line {}: the reference or the probe is missing", row.line);
-    }
-    read.genuine = truth(row, read);
-    read.score = is_no_score(row.cell(score)) ? std::numeric_limits<float>::quiet_NaN()
-                                              : static_cast<float>(row.number(score, "the score"));
-    if (std::isinf(read.score)) {
-      fail(ErrorCode::bad_file, "line {}: the score is too large", row.line);
-    }
-    if (quality && !row.cell(quality).empty()) {
-      read.quality = static_cast<float>(row.number(*quality, "the quality"));
-    }
-    if (read.quality < 0 || read.quality > 1) {
-      fail(ErrorCode::bad_file, "line {}: the quality is not from 0 to 1", row.line);
-    }
-    return read;
+std::optional<bool> truth_of(const Row& row, const Columns& columns, const ScoreRow& read) {
+  if (!read.attack.empty()) return false;
+  if (const std::string_view word = row.cell(columns.label); !word.empty()) {
+    if (const auto meaning = meaning_of_label(word)) return meaning;
+    fail(ErrorCode::bad_file, "line {}: the label \"{:.40}\" is not target or nontarget", row.line,
+         word);
   }
+  if (read.reference_subject.empty() || read.probe_subject.empty()) return std::nullopt;
+  return read.reference_subject == read.probe_subject;
+}
 
-  [[nodiscard]] std::optional<bool> truth(const Row& row, const ScoreRow& read) const {
-    if (!read.attack.empty()) return false;
-    if (const std::string_view word = row.cell(label); !word.empty()) {
-      if (const auto meaning = meaning_of_label(word)) return meaning;
-      fail(ErrorCode::bad_file, "line {}: the label \"{:.40}\" is not target or nontarget",
-           row.line, word);
-    }
-    if (read.reference_subject.empty() || read.probe_subject.empty()) return std::nullopt;
-    return read.reference_subject == read.probe_subject;
+std::optional<double> share_in(const Row& row, Columns::Column column, std::string_view name) {
+  if (!column || row.cell(column).empty()) return std::nullopt;
+  const double share = row.number(*column, name);
+  if (share >= 0 && share <= 1) return share;
+  fail(ErrorCode::bad_file, "line {}: {} is not from 0 to 1", row.line, name);
+}
+
+ScoreRow score_row_of(const Row& row, const Columns& columns) {
+  ScoreRow read{row.line,
+                row.cell(columns.reference_subject),
+                row.cell(columns.probe_subject),
+                row.cell(columns.reference_key),
+                row.cell(columns.probe_key),
+                row.cell(columns.attack),
+                row.cell(columns.modality),
+                row.cell(columns.group)};
+  if (read.reference_key.empty() || read.probe_key.empty()) {
+    fail(ErrorCode::bad_file, "line {}: the reference or the probe is missing", row.line);
   }
-};
-
-bool read_table(std::string_view text, const std::function<void(const ScoreRow&)>& visit) {
-  const Table::Names score{"score", "llr", "similarity", "distance"};
-  const Table::Names reference{"biorefkey", "bioreftemplateid", "reference", "enrol",
-                               "enroll",    "modelid",          "model",     "biorefsubjectid"};
-  const Table::Names probe{"probekey", "probetemplateid", "probe", "test", "segmentid"};
-  std::optional<Columns> columns;
-  return Table::stream(text, {score, reference, probe}, [&](const Table& table, const Row& row) {
-    if (!columns) {
-      columns = {table.column(score).value_or(0),
-                 table.column(reference),
-                 table.column(probe),
-                 table.column({"biorefsubjectid", "referencesubject"}),
-                 table.column({"probesubjectid", "probesubject"}),
-                 table.column({"label", "target", "targettype", "genuine"}),
-                 table.column({"probeattacktype"}),
-                 table.column({"modality"}),
-                 table.column({"quality"})};
-    }
-    visit(columns->read(row));
-  });
+  read.genuine = truth_of(row, columns, read);
+  read.score = is_no_score(row.cell(columns.score))
+                   ? std::numeric_limits<float>::quiet_NaN()
+                   : static_cast<float>(row.number(columns.score, "the score"));
+  if (std::isinf(read.score)) fail(ErrorCode::bad_file, "line {}: the score is too large", row.line);
+  read.is_distance = columns.is_distance;
+  read.quality = static_cast<float>(share_in(row, columns.quality, "the quality").value_or(1));
+  read.fmr = share_in(row, columns.fmr, "the fmr");
+  const std::string decision = lowercase(row.cell(columns.decision));
+  if (decision == "accept" || decision == "reject" || decision == "retry") {
+    read.accepted = decision == "accept";
+  }
+  return read;
 }
 
 std::optional<Columns> columns_of_list(const Row& first) {
@@ -107,6 +83,7 @@ std::optional<Columns> columns_of_list(const Row& first) {
   };
   const std::size_t size = first.cells.size();
   if (size == 3 && is_score(2)) return Columns{2, 0, 1, {}, {}, 3};
+  if (size == 3 && is_score(0)) return Columns{0, 1, 2, {}, {}, 3};
   if (size != 4) return std::nullopt;
   if (is_score(2) && meaning_of_label(first.cells[3])) return Columns{2, 0, 1, {}, {}, 3};
   if (is_score(3)) return Columns{3, 0, 2, 0, 1};
@@ -115,24 +92,64 @@ std::optional<Columns> columns_of_list(const Row& first) {
 
 }  // namespace
 
-void read_score_rows(std::string_view text, const std::function<void(const ScoreRow&)>& visit) {
+bool ScoreReader::recognises(std::string_view start) {
+  return ScoreReader().find_columns(plain_text(start));
+}
+
+void ScoreReader::read(std::string_view text, const Visit& visit) {
   text = plain_text(text);
-  if (read_table(text, visit)) return;
+  if (!std::exchange(started_, true)) {
+    if (!find_columns(text)) {
+      fail(ErrorCode::bad_file,
+           "not a score file: no row names the columns reference, probe and score, and the first "
+           "is not a trial");
+    }
+    if (!group_column_.empty() && !columns_.group) {
+      fail(ErrorCode::bad_file, "it has no column \"{}\"", group_column_);
+    }
+  }
+  const auto take = [&](const Row& row) {
+    if (!table_ && (row.cells.size() < 3 || row.cells.size() > 4)) {
+      fail(ErrorCode::bad_file, "line {}: {} values, not 3 or 4", row.line, row.cells.size());
+    }
+    visit(score_row_of(row, columns_));
+  };
+  line_ = table_ ? table_->for_each_row(text, take, line_)
+                 : for_each_row(text, separator_, take, line_);
+}
+
+bool ScoreReader::find_columns(std::string_view start) {
+  const Table::Names score{"score", "llr", "similarity", "distance"};
+  const Table::Names reference{"biorefkey", "bioreftemplateid", "reference", "enrol",
+                               "enroll",    "modelid",          "model",     "biorefsubjectid"};
+  const Table::Names probe{"probekey", "probetemplateid", "probe", "test", "segmentid"};
+  table_ = Table::header_of(start, {score, reference, probe});
+  if (table_) {
+    const Table& table = *table_;
+    columns_ = {table.column(score).value_or(0),
+                table.column(reference),
+                table.column(probe),
+                table.column({"biorefsubjectid", "referencesubject"}),
+                table.column({"probesubjectid", "probesubject"}),
+                table.column({"label", "target", "targettype", "genuine"}),
+                table.column({"probeattacktype"}),
+                table.column({"modality"}),
+                table.column({"quality"}),
+                table.column({"fmr"}),
+                table.column({"decision"})};
+    if (!group_column_.empty()) columns_.group = table.column({Table::normalise(group_column_)});
+    columns_.is_distance = table.column(score) == table.column({"distance"});
+    return true;
+  }
   for (const char separator : {';', '\t', ',', '|', ' '}) {
-    const std::vector<Row> first = split_rows(text, separator, 1);
+    const std::vector<Row> first = split_rows(start, separator, 1);
     const std::optional<Columns> columns = first.empty() ? std::nullopt : columns_of_list(first[0]);
     if (!columns) continue;
-    for_each_row(text, separator, [&](const Row& row) {
-      if (row.cells.size() < 3 || row.cells.size() > 4) {
-        fail(ErrorCode::bad_file, "line {}: {} values, not 3 or 4", row.line, row.cells.size());
-      }
-      visit(columns->read(row));
-    });
-    return;
+    separator_ = separator;
+    columns_ = *columns;
+    return true;
   }
-  fail(ErrorCode::bad_file,
-       "not a score file: no row names the columns reference, probe and score, and the first is "
-       "not a trial");
+  return false;
 }
 
 }  // namespace ipse

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <format>
 #include <ranges>
+#include <set>
 
 #include "core/table.hpp"
 #include "evaluation/metrics.hpp"
@@ -48,12 +49,22 @@ void SpoofTally::write_scores(AtomicFile& file) const {
 std::vector<SpoofFigures> SpoofTally::figures() const {
   std::map<Kind, SpoofFigures> kinds;
   std::map<Kind, std::vector<float>> liveness;
-  for (const auto& [key, modality, label, probability] : samples_) {
-    SpoofFigures& figures = kinds[{modality, label}];
+  const auto count = [&](const Kind& kind, std::optional<double> probability) {
+    SpoofFigures& figures = kinds[kind];
     ++figures.samples;
     figures.assessed += probability ? 1 : 0;
     figures.suspect += probability.value_or(0) >= 0.5 ? 1 : 0;
-    if (probability) liveness[{modality, label}].push_back(static_cast<float>(-*probability));
+    if (probability) liveness[kind].push_back(static_cast<float>(-*probability));
+  };
+  std::map<std::string, std::set<std::string_view>> attacks;
+  for (const auto& [key, modality, label, probability] : samples_) {
+    count({modality, label}, probability);
+    if (label.starts_with("attack")) attacks[modality].insert(label);
+  }
+  for (const auto& [key, modality, label, probability] : samples_) {
+    if (label.starts_with("attack") && attacks[modality].size() > 1) {
+      count({modality, "pooled attacks"}, probability);
+    }
   }
   for (const auto& [kind, counts] : trials_) {
     kinds[kind].accepted = static_cast<double>(counts.second) / static_cast<double>(counts.first);

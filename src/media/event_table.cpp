@@ -50,7 +50,9 @@ Events decode_events(const Sample& sample, const std::function<Events(std::strin
 void stream_events(std::string_view text, std::initializer_list<Table::Names> required,
                    NumberAudit audit, const std::function<void(const Row&)>& visit) {
   std::size_t rows = 0;
-  Table::stream(text, required, [&](const Table& /*table*/, const Row& row) {
+  const std::optional<Table> table = Table::header_of(text, required);
+  if (!table) return;
+  table->for_each_row(text, [&](const Row& row) {
     check_count(++rows);
     audit.note(row);
     visit(row);

@@ -32,8 +32,9 @@ double renyi_divergence(double rate, double noise, double order) {
 
 double epsilon_spent(double rate, double noise, int steps, double delta) {
   double least = std::numeric_limits<double>::infinity();
-  for (int k = 0; k < 100; ++k) {
-    const double order = 1 + 0.05 * std::pow(1.1, k);
+  // The best order lies just short of a steep rise, so the steps are fine.
+  for (int k = 0; k < 480; ++k) {
+    const double order = 1 + 0.05 * std::pow(1.02, k);
     least = std::min(least,
                      steps * renyi_divergence(rate, noise, order) - std::log(delta) / (order - 1));
   }

@@ -11,6 +11,7 @@ dependencies:
       - face_recognition_models==0.3.0
       - faiss-cpu==1.16.1
       - opencv-python-headless==4.14.0.94
+      - pillow-heif==1.8.1
       - sherpa-onnx==2.0.4
       - soundfile==0.14.0
       - tenseal==0.3.16

@@ -10,7 +10,7 @@ using testing::ElementsAre;
 
 std::vector<std::string> rows_in(std::string_view text) {
   std::vector<std::string> rows;
-  read_score_rows(text, [&](const ScoreRow& row) {
+  ScoreReader().read(text, [&](const ScoreRow& row) {
     rows.push_back(std::format("{} {} {} {}", row.reference_key, row.probe_key, row.score,
                                row.genuine ? std::to_string(*row.genuine ? 1 : 0) : "?"));
   });

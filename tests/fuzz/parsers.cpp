@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/table.hpp"
+#include "evaluation/lists/trial_list.hpp"
 #include "evaluation/score_rows.hpp"
 #include "media/image_header.hpp"
 #include "media/key_events.hpp"
@@ -70,9 +71,13 @@ void events(ByteView bytes) {
 }
 
 void scores(ByteView bytes) {
-  read_score_rows(as_text(bytes), [](const ScoreRow& row) {
+  ScoreReader().read(as_text(bytes), [](const ScoreRow& row) {
     if (std::isinf(row.score) || row.probe_key.empty()) std::abort();
   });
+}
+
+void trial_list(ByteView bytes) {
+  read_trial_list(as_text(bytes));
 }
 
 /// The bytes are laid over a sound envelope too, so that they reach its every part.
@@ -102,7 +107,7 @@ void payload_of_envelope(ByteView bytes) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   for (const auto parse : {picture, record, fingerprint_template, iris_template, retina_template,
                            text, events<decode_keys>, events<decode_pointer_events>,
-                           events<decode_acceleration>, scores, sealed, payload_of_envelope}) {
+                           events<decode_acceleration>, scores, trial_list, sealed, payload_of_envelope}) {
     try {
       parse({data, size});
     } catch (const Error&) {

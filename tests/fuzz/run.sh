@@ -11,7 +11,7 @@ clang=(clang++-22 -std=c++23 -O1 -g1 -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover
   --gcc-install-dir="$(dirname "$("$prefix/bin/g++" -print-libgcc-file-name)")"
   --sysroot="$("$prefix/bin/g++" -print-sysroot)")
 sources=(tests/fuzz/parsers.cpp src/core/{bytes,digest,fail,files,table,text,types}.cpp
-  src/evaluation/score_rows.cpp
+  src/evaluation/{figures/trial_log,lists/trial_list,score_rows}.cpp
   src/protection/{elgamal,envelope,key,keyring,payload,pem,renewal,symmetric}.cpp
   src/media/{event_table,fpg,image_header,key_events,motion_events,number_audit}.cpp
   src/media/{pen_trace,sample}.cpp

@@ -50,6 +50,21 @@ TEST(Exporter, EachHeadComputesTheSameAtAnotherShape) {
   }
 }
 
+TEST(Exporter, ThePapersNetworksComputeTheSameAlsoWithExamplesKeptApart) {
+  for (const char* name : {"ocnn", "qresnet", "lbp", "mfcc", "p1dwcbinet"}) {
+    const Recipe recipe = Recipe::load(name);
+    const std::string& trait = recipe.traits.begin()->first;
+    const Head head = Head::of(trait, recipe.viewer_of(trait));
+    for (const bool apart : {false, true}) {
+      SCOPED_TRACE(name);
+      Weights weights{.examples_apart = apart};
+      expect_parity(
+          weights, [&](const at::Tensor& x) { return run_head(weights, recipe, head, x); },
+          batch_of(1, head.input), batch_of(3, head.input));
+    }
+  }
+}
+
 TEST(Exporter, TheFinderComputesTheSameAtAnotherShape) {
   Weights weights;
   expect_parity(

@@ -49,6 +49,9 @@ TEST_F(Recipes, AMistakeIsNamed) {
            {R"("traits": {"iris": {"augment": {"rotate": 3}}})", "/traits/iris/augment/rotate"},
            {R"("traits": {"iris": {"samples": 1}})", "iris: that loss needs two samples"},
            {R"("traits": {"iris": {"loss": {"alignment": 1}}})", "no local features"},
+           {R"("traits": {"voice": {"architecture": "ocnn"}})", "voice: the architecture for its"},
+           {R"("adversarial": {"budget": 2})", "budget must be from 0 to 1"},
+           {R"("then": [{"base": "trunks"}])", "only trunks has a then"},
            {R"("epochs": )", "not a recipe"}}) {
     const std::string text = R"({"base": "trunks", )" + members + "}";
     EXPECT_THAT([&] { return parsed(text); }, fails(ErrorCode::bad_file, words));

@@ -106,6 +106,7 @@ Report report_of(const Request& request) {
   if (request.protocol.virtual_people > 0) {
     return evaluate_virtual(sets, request.protocol, request.options);
   }
+  if (sets.size() > 1) return evaluate_scores(sets, request.protocol, request.options);
   return ipse::evaluate(sets[0], request.protocol, request.options);
 }
 
@@ -121,8 +122,9 @@ void warn_of(const std::vector<std::string>& unusable) {
 Status evaluate(const Request& request, const Output& output) {
   const Report report = report_of(request);
   warn_of(report.unusable);
-  if (report.cached_samples > 0)
+  if (report.cached_samples > 0) {
     std::cerr << report.cached_samples << " samples were in the cache\n";
+  }
   const std::vector<std::string> missed = missed_limits(report, request.gates);
   output.print({.json = {{"samples", report.samples},
                          {"unusable", report.unusable},

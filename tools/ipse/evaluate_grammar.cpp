@@ -150,9 +150,6 @@ void Parser::check_evaluation() const {
   if (!request_.gates.empty() && (protocol.shard || request_.takeovers)) {
     refuse("limits do not apply to --shard or --takeovers");
   }
-  if (request_.names.size() > 1 && protocol.virtual_people == 0) {
-    refuse("several data sets need --virtual-people");
-  }
 }
 
 }  // namespace ipse::cli

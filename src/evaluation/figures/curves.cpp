@@ -20,6 +20,11 @@ double count_below(Sorted scores, float threshold) {
   return static_cast<double>(std::ranges::lower_bound(scores, threshold) - scores.begin());
 }
 
+Figures::OperatingPoint errors_at(float threshold, Sorted genuine, Sorted impostor) {
+  return {1 - count_below(impostor, threshold) / static_cast<double>(impostor.size()),
+          count_below(genuine, threshold) / static_cast<double>(genuine.size())};
+}
+
 std::vector<Figures::OperatingPoint> trace_errors(Sorted genuine, Sorted impostor) {
   if (genuine.empty() || impostor.empty()) return {};
   constexpr float above_all = std::numeric_limits<float>::infinity();
@@ -35,8 +40,7 @@ std::vector<Figures::OperatingPoint> trace_errors(Sorted genuine, Sorted imposto
   std::vector<Figures::OperatingPoint> points;
   points.reserve(thresholds.size());
   for (const float threshold : thresholds) {
-    points.push_back({1 - count_below(impostor, threshold) / static_cast<double>(impostor.size()),
-                      count_below(genuine, threshold) / static_cast<double>(genuine.size())});
+    points.push_back(errors_at(threshold, genuine, impostor));
   }
   return points;
 }
@@ -93,8 +97,9 @@ void find_worst(const TrialLog& log, Curves& curves) {
       return a.kind == TrialKind::genuine ? a.score < b.score : a.score > b.score;
     };
     std::vector<Trial>& kept = worst[std::to_underlying(trial.kind)];
-    if (kept.size() == worst_shown ? !is_worse(trial, kept.back()) : std::isnan(trial.score))
+    if (kept.size() == worst_shown ? !is_worse(trial, kept.back()) : std::isnan(trial.score)) {
       return;
+    }
     kept.insert(std::ranges::upper_bound(kept, trial, is_worse), trial);
     if (kept.size() > worst_shown) kept.pop_back();
   });
@@ -116,6 +121,11 @@ Curves trace_curves(const TrialLog& log, const SortedTrials& trials,
   Curves curves{.system = log.system,
                 .errors = trace_errors(trials.genuine.sorted(), trials.impostor.sorted()),
                 .found_by_rank = trace_ranks(searches)};
+  for (int k = -4 * Curves::widest_llr; k <= 4 * Curves::widest_llr && !curves.errors.empty(); ++k) {
+    const float llr = static_cast<float>(k) / 4;
+    curves.errors_at_llr.emplace_back(
+        llr, errors_at(llr, trials.genuine.sorted(), trials.impostor.sorted()));
+  }
   trace_histograms(
       {without_failures(trials.genuine.sorted()), without_failures(trials.impostor.sorted()),
        without_failures(trials.attacks.sorted())},

@@ -24,6 +24,9 @@ struct Curves {
   std::optional<double> threshold{};
   /// By falling threshold, densest where either rate is small.
   std::vector<Figures::OperatingPoint> errors{};
+  /// With each whole and quarter LLR up to the widest as the threshold.
+  std::vector<std::pair<double, Figures::OperatingPoint>> errors_at_llr{};
+  static constexpr int widest_llr = 8;
   // Histograms of the scores that there are, in equal bins.
   double lowest = 0;
   double highest = 0;

@@ -195,8 +195,9 @@ float best_threshold(std::span<const FoldTrial> sorted, std::size_t left_out) {
     if (fold == left_out) continue;
     if (score > last && (!most || gain > *most)) {
       most = gain;
-      if (last != no_score)
+      if (last != no_score) {
         best = std::max(std::midpoint(last, score), std::nextafter(last, score));
+      }
     }
     gain += genuine ? -1 : 1;
     last = score;

@@ -34,8 +34,8 @@ std::vector<std::string> missed_limits(const Report& report, const std::vector<L
     for (const Figures& figures : report.figures) {
       if (!figures.group.empty()) continue;
       const std::string how = how_missed(figures.find(limit.measure), limit);
-      if (!how.empty())
-        missed.push_back(std::format("{}: {} {}", figures.system, limit.measure, how));
+      if (how.empty()) continue;
+      missed.push_back(std::format("{}: {} {}", figures.system, limit.measure, how));
     }
   }
   return missed;

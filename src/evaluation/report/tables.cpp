@@ -15,20 +15,6 @@ using Systems = std::span<const Figures* const>;
 
 constexpr std::size_t systems_a_table = 4;
 
-Cell cell_of(const Measure* measure) {
-  if (measure == nullptr) return {""};
-  if (!measure->value) return {"too few trials"};
-  Cell cell{.text = shown(*measure->value, measure->unit), .rough = measure->rough};
-  if (measure->interval) {
-    std::string low = shown(measure->interval->low, measure->unit);
-    std::string high = shown(measure->interval->high, measure->unit);
-    std::erase(low, '%');
-    std::erase(high, '%');
-    cell.interval = std::format("{} to {}", low, high);
-  }
-  return cell;
-}
-
 /// Every measure that any of them has, each after the one that it follows there.
 std::vector<const Measure*> all_measures(Systems systems) {
   std::vector<const Measure*> all;

@@ -24,4 +24,27 @@ std::string shown_count(std::size_t count) {
   return digits;
 }
 
+ReportTable::Cell cell_of(const Measure* measure) {
+  if (measure == nullptr) return {""};
+  if (!measure->value) return {"too few trials"};
+  ReportTable::Cell cell{.text = shown(*measure->value, measure->unit), .rough = measure->rough};
+  if (measure->interval) {
+    std::string low = shown(measure->interval->low, measure->unit);
+    std::string high = shown(measure->interval->high, measure->unit);
+    std::erase(low, '%');
+    std::erase(high, '%');
+    cell.interval = std::format("{} to {}", low, high);
+  }
+  return cell;
+}
+
+std::string as_html(std::string_view text) {
+  std::string html;
+  for (const char c : text) {
+    const bool is_markup = std::string_view("&<>\"'").contains(c);
+    html += is_markup ? std::format("&#{};", int{c}) : std::string(1, c);
+  }
+  return html;
+}
+
 }  // namespace ipse

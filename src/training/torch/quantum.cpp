@@ -1,5 +1,7 @@
 #include "training/torch/quantum.hpp"
 
+#include <ATen/TracerMode.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -26,6 +28,7 @@ at::Tensor table(const Shape& shape, const at::Tensor& beside, const Make& make)
   for (std::uint64_t i = 0; i < element_count(shape); ++i) {
     values.push_back(make(i));
   }
+  const at::tracer::impl::NoTracerDispatchMode untraced;
   return at::tensor(values, beside.options().dtype<Value>()).reshape(shape);
 }
 
