@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
 #include <ranges>
@@ -89,6 +91,7 @@ Report evaluate_experiment(const Experiment& experiment, std::span<const Dataset
   Report report;
   const auto logs = run_experiment(experiment, protocol, options,
                                    {outputs.scores.get(), outputs.spoof_scores.get()}, report);
+  malloc_trim(0);  // Or the freed templates would still count while the scores are sorted.
   std::vector<Curves> curves;
   for (const TrialLog& log : logs | std::views::values) {
     Analysis analysis = analyse(log, protocol, options.threads);
@@ -169,8 +172,9 @@ Report evaluate_scores(const std::vector<Dataset>& files, const Protocol& protoc
       report.notes.push_back(name + " has distances, which are shown negated");
     }
     if (unscored > 0) {
-      report.notes.push_back(std::format("{} lacks {} of the list's trials, which count as failures",
-                                         name, shown_count(unscored)));
+      report.notes.push_back(
+          std::format("{} lacks {} of the list's trials, which count as failures", name,
+                      shown_count(unscored)));
     }
     for (TrialLog& log : logs) {
       log.system = logs.size() == 1 ? name : std::format("{}: {}", name, log.modality);

@@ -63,7 +63,9 @@ class Labels {
   };
 
   static std::string pair_of(std::string_view reference, std::string_view probe) {
-    return std::string(without_extension(reference)).append(1, '\0').append(without_extension(probe));
+    return std::string(without_extension(reference))
+        .append(1, '\0')
+        .append(without_extension(probe));
   }
 
   void label(const TrialList::Line& line, ScoreRow& row) const {

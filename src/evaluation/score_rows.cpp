@@ -64,7 +64,8 @@ ScoreRow score_row_of(const Row& row, const Columns& columns) {
   read.score = is_no_score(row.cell(columns.score))
                    ? std::numeric_limits<float>::quiet_NaN()
                    : static_cast<float>(row.number(columns.score, "the score"));
-  if (std::isinf(read.score)) fail(ErrorCode::bad_file, "line {}: the score is too large", row.line);
+  if (std::isinf(read.score))
+    fail(ErrorCode::bad_file, "line {}: the score is too large", row.line);
   read.is_distance = columns.is_distance;
   read.quality = static_cast<float>(share_in(row, columns.quality, "the quality").value_or(1));
   read.fmr = share_in(row, columns.fmr, "the fmr");

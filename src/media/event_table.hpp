@@ -27,7 +27,8 @@ inline constexpr Table::Names time_names = {
 /// there are more than `most_events`.
 Events decode_events(const Sample& sample, const std::function<Events(std::string_view)>& read);
 
-/// `Table::for_each_row`, which throws at the first row past `most_events`, and for what `audit` finds.
+/// `Table::for_each_row`, which throws at the first row past `most_events`, and for what `audit`
+/// finds.
 void stream_events(std::string_view text, std::initializer_list<Table::Names> required,
                    NumberAudit audit, const std::function<void(const Row&)>& visit);
 

@@ -70,8 +70,8 @@ std::map<std::string, double> by_definition(const DrawnGallery& drawn) {
                             })},
           {"auc_pr", mean_over(genuine, precision)},
           {"min_dcf", min_dcf},
-          {"cllr", (mean_over(genuine, [&](float s) { return bits(-s); }) +
-                    mean_over(impostor, bits)) / 2},
+          {"cllr",
+           (mean_over(genuine, [&](float s) { return bits(-s); }) + mean_over(impostor, bits)) / 2},
           {"fmr", reaching(impostor, 1)},
           {"fnmr", 1 - recall},
           {"precision", precision(1)},
@@ -90,7 +90,8 @@ TEST(Measures, AgreeWithTheirDefinitionsAndLieWithinTheirIntervals) {
       ASSERT_NE(measure, nullptr) << name;
       EXPECT_NEAR(measure->value.value_or(-1), expected, 1e-6) << name;
       const auto [low, high] = measure->interval.value_or(Measure::Interval{1, 0});
-      EXPECT_THAT(expected, testing::AllOf(testing::Ge(low - 1e-6), testing::Le(high + 1e-6))) << name;
+      EXPECT_THAT(expected, testing::AllOf(testing::Ge(low - 1e-6), testing::Le(high + 1e-6)))
+          << name;
     }
     EXPECT_LE(figures.find("min_cllr")->value, figures.find("cllr")->value);
   }

@@ -18,17 +18,21 @@ std::vector<std::string> trials_in(std::string_view text) {
 
 TEST(TrialLists, EachFormIsReadHoweverItWasSaved) {
   using testing::ElementsAre;
-  for (const char* text : {"1 a b\n0 a c", "\xEF\xBB\xBF" "1;a;b\r\n;;\r\n0;a;c\r\n",
+  for (const char* text : {"1 a b\n0 a c",
+                           "\xEF\xBB\xBF"
+                           "1;a;b\r\n;;\r\n0;a;c\r\n",
                            "a b target\na  c\tNonTarget\n", "a,b,TARGET\ra,c,non-target\r",
                            "a b bonafide target\na c bonafide nontarget\n"}) {
     EXPECT_THAT(trials_in(text), ElementsAre("a b 0", "a c 1")) << text;
   }
-  for (const char* text : {"1\t1\nA\t1\t12\nA\t1\tB\t3\n", "name,imagenum1,imagenum2,\nA,1,12,\nA,1,B,3"}) {
+  for (const char* text :
+       {"1\t1\nA\t1\t12\nA\t1\tB\t3\n", "name,imagenum1,imagenum2,\nA,1,12,\nA,1,B,3"}) {
     EXPECT_THAT(trials_in(text),
                 ElementsAre("A/A_0001.jpg A/A_0012.jpg 0", "A/A_0001.jpg B/B_0003.jpg 1"));
   }
-  for (const char* text : {"s x - - bonafide\ns y - A07 spoof\n",
-                           "s x alaw tx bonafide bonafide notrim eval\ns y alaw tx A07 spoof notrim eval"}) {
+  for (const char* text :
+       {"s x - - bonafide\ns y - A07 spoof\n",
+        "s x alaw tx bonafide bonafide notrim eval\ns y alaw tx A07 spoof notrim eval"}) {
     EXPECT_THAT(trials_in(text), ElementsAre("s x 0", "s y 2attack-a07"));
   }
 }

@@ -105,9 +105,10 @@ void payload_of_envelope(ByteView bytes) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  for (const auto parse : {picture, record, fingerprint_template, iris_template, retina_template,
-                           text, events<decode_keys>, events<decode_pointer_events>,
-                           events<decode_acceleration>, scores, trial_list, sealed, payload_of_envelope}) {
+  for (const auto parse :
+       {picture, record, fingerprint_template, iris_template, retina_template, text,
+        events<decode_keys>, events<decode_pointer_events>, events<decode_acceleration>, scores,
+        trial_list, sealed, payload_of_envelope}) {
     try {
       parse({data, size});
     } catch (const Error&) {

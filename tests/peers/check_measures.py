@@ -16,7 +16,7 @@ import bob.measure.calibration
 import numpy as np
 import pandas as pd
 from bob.bio.base.score.load import split_csv_scores
-from sklearn import metrics
+from sklearn import isotonic, metrics
 
 THRESHOLD = 2.0
 
@@ -36,7 +36,10 @@ def by_scikit_learn(file: str) -> Figures:
         metrics.average_precision_score(people == person, scores[person]) for person in set(people)
     ]
     means = {"average": "macro", "labels": sorted(set(people)), "zero_division": 0}
+    evenly = np.where(own, 1 / own.sum(), 1 / (~own).sum())
+    calibrated = isotonic.IsotonicRegression().fit_transform(trials.score, own, sample_weight=evenly)
     return {
+        "min_cllr": metrics.log_loss(own, calibrated, sample_weight=evenly) / np.log(2),
         "auc": metrics.roc_auc_score(own, trials.score),
         "auc_pr": metrics.average_precision_score(own, trials.score),
         "fnmr_at_0.01": 1 - found[fmr <= 0.01].max(),
@@ -64,7 +67,6 @@ def by_bob(file: str) -> tuple[Figures, float]:
         "fmr": fmr,
         "fnmr": fnmr,
         "cllr": bob.measure.calibration.cllr(impostor, genuine),
-        "min_cllr": bob.measure.calibration.min_cllr(impostor, genuine),
     }, 1 / len(genuine)
 
 

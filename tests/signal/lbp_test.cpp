@@ -19,7 +19,9 @@ TEST(Lbp, EachSquaresSharesAddUpAndIgnoreTheLight) {
 }
 
 TEST(Lbp, APeakAFlatAndASaddleFallInTheirOwnBins) {
-  const auto share = [](const Plane& picture, int bin) { return lbp_histograms(picture, 1)[bin](1, 1); };
+  const auto share = [](const Plane& picture, int bin) {
+    return lbp_histograms(picture, 1)[bin](1, 1);
+  };
   EXPECT_EQ(share(Plane({3, 3}, {0, 0, 0, 0, 1, 0, 0, 0, 0}), 0), 1);
   EXPECT_EQ(share(Plane::ones(3, 3), lbp_bins - 2), 1);
   EXPECT_EQ(share(Plane({3, 3}, {0, 2, 0, 0, 1, 0, 0, 2, 0}), lbp_bins - 1), 1);

@@ -120,8 +120,8 @@ TEST(Perturbation, ReachesTheWorstCornerOfItsBoxAndTouchesNoWeight) {
 TEST(Perturbation, LeavesItsShareOfExamplesAlone) {
   at::manual_seed(1);
   const at::Tensor inputs = normal_noise("inputs", {400, 5});
-  const at::Tensor moved = perturbed(inputs, {.steps = 3, .share = 0.25},
-                                     [](const at::Tensor& x) { return x.sum(); });
+  const at::Tensor moved =
+      perturbed(inputs, {.steps = 3, .share = 0.25}, [](const at::Tensor& x) { return x.sum(); });
   EXPECT_NEAR((moved != inputs).any(1).sum().item<double>(), 100, 30);
 }
 

@@ -98,8 +98,8 @@ TEST_P(ShippedRecipe, TakesAFewStepsAndItsExportComputesTheSame) {
 INSTANTIATE_TEST_SUITE_P(Each, ShippedRecipe,
                          testing::Values("ocnn", "resnet", "qresnet", "lbp", "mfcc", "p1dwcbinet",
                                          "shared-layers", "sbdp", "qbiofusionnet", "amfft"),
-                         [](const auto& info) {
-                           std::string name = info.param;
+                         [](const auto& test) {
+                           std::string name = test.param;
                            std::erase(name, '-');
                            return name;
                          });
@@ -132,12 +132,13 @@ TEST_F(TrainingCommand, AHardenedFineTuneStatesItsEpsilonAndCanBeAttacked) {
                                      people.string()));
   ASSERT_EQ(trained.status, 0) << trained.err;
   EXPECT_GT(nlohmann::json::parse(trained.out)["privacy"]["iris"]["epsilon"], 0.1);
-  EXPECT_THAT(read_text(folder_.path() / "ours/card.md"), testing::HasSubstr("differentially private"));
+  EXPECT_THAT(read_text(folder_.path() / "ours/card.md"),
+              testing::HasSubstr("differentially private"));
 
-  const nlohmann::json figures = answer(std::format(
-      "ipse perturb ours/recipe.json '{0}' --pack ours "
-      "--threads 1 --json",
-      people.string()))["figures"];
+  const nlohmann::json figures =
+      answer(std::format("ipse perturb ours/recipe.json '{0}' --pack ours "
+                         "--threads 1 --json",
+                         people.string()))["figures"];
   EXPECT_EQ(figures.at(2)["attack"], "pgd");
   EXPECT_GT(figures.at(2)["eer"], figures.at(0)["eer"]);
 }

@@ -79,8 +79,8 @@ std::optional<Request> Parser::parse(int argc, char** argv) {
   check_combinations();
   // The trainer, which this program may hand over to, reads it for itself.
   if (request_.command != train && request_.command != perturb) {
- request_.options.passphrase = passphrase_of(request_);
-}
+    request_.options.passphrase = passphrase_of(request_);
+  }
   if (request_.takeovers) request_.command = takeovers;
   request_.argv = argv;
   return std::move(request_);

@@ -121,7 +121,8 @@ Curves trace_curves(const TrialLog& log, const SortedTrials& trials,
   Curves curves{.system = log.system,
                 .errors = trace_errors(trials.genuine.sorted(), trials.impostor.sorted()),
                 .found_by_rank = trace_ranks(searches)};
-  for (int k = -4 * Curves::widest_llr; k <= 4 * Curves::widest_llr && !curves.errors.empty(); ++k) {
+  for (int k = -4 * Curves::widest_llr; k <= 4 * Curves::widest_llr && !curves.errors.empty();
+       ++k) {
     const float llr = static_cast<float>(k) / 4;
     curves.errors_at_llr.emplace_back(
         llr, errors_at(llr, trials.genuine.sorted(), trials.impostor.sorted()));

@@ -56,7 +56,8 @@ std::optional<FriedmanTest> friedman_test(std::span<const PersonalErrors> system
     if (errors.size() < systems.size()) continue;
     ++test.people;
     for (auto [error, sum] : std::views::zip(errors, test.mean_ranks)) {
-      const auto better = std::ranges::count_if(errors, [&](double other) { return other < error; });
+      const auto better =
+          std::ranges::count_if(errors, [&](double other) { return other < error; });
       const auto tied = std::ranges::count(errors, error);
       const double rank = static_cast<double>(2 * better + tied + 1) / 2;
       sum += rank;

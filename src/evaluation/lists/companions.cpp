@@ -95,10 +95,9 @@ std::map<std::string, std::vector<std::string>> read_enrolments(ListForm form,
   std::map<std::string, std::vector<std::string>> samples;
   if (form == ListForm::kaldi) {
     const bool in_root = !place.root.empty() && is_present(place.root / "utt2spk");
-    for_each_naming((in_root ? place.root : folder_of_list(place)) / "utt2spk",
-                    [&](const auto& name, const auto& speaker) {
-                      samples[speaker].push_back(name);
-                    });
+    for_each_naming(
+        (in_root ? place.root : folder_of_list(place)) / "utt2spk",
+        [&](const auto& name, const auto& speaker) { samples[speaker].push_back(name); });
   }
   if (form != ListForm::asvspoof_trials) return samples;
   for (const fs::path& file : fs::directory_iterator(folder_of_list(place))) {
@@ -118,7 +117,8 @@ std::vector<fs::path> locate_samples(ListForm form, const ListPlace& place,
                                      std::span<const std::string> names) {
   fs::path root = place.root.empty() ? folder_of_list(place) : fs::absolute(place.root);
   // ASVspoof keeps its lists in a folder beside those of its recordings.
-  if (place.root.empty() && root.filename().string().contains("protocol")) root = root.parent_path();
+  if (place.root.empty() && root.filename().string().contains("protocol"))
+    root = root.parent_path();
   if (!fs::is_directory(root)) fail(ErrorCode::bad_file, "there is no folder {}", root.string());
 
   const Scripted scripted = form == ListForm::kaldi ? read_wav_scps(place) : Scripted{};

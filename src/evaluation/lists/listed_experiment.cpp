@@ -117,9 +117,9 @@ Experiment read_experiment(const Dataset& dataset, const ListPlace& place) {
   const TrialList::Form form = list.form;
   std::string modality = form == TrialList::Form::lfw ? "face" : "voice";
   if (!dataset.modality.empty()) modality = trait_entry(dataset.modality).info.name;
-  const std::string note = std::format("read as a list of {}'s, with {} lines",
-                                       form_names.at(std::to_underlying(form)),
-                                       shown_count(list.lines.size()));
+  const std::string note =
+      std::format("read as a list of {}'s, with {} lines", form_names.at(std::to_underlying(form)),
+                  shown_count(list.lines.size()));
 
   ListPlanner planner(std::move(list), place, modality);
   Experiment experiment = form == TrialList::Form::asvspoof_samples
@@ -138,8 +138,8 @@ Experiment read_experiment(const Dataset& dataset, const ListPlace& place) {
 }  // namespace
 
 Experiment plan_listed_experiment(const Dataset& list, const Protocol& protocol) try {
-  Experiment experiment = naming(
-      list.path.string(), [&] { return read_experiment(list, {list.path, protocol.root}); });
+  Experiment experiment =
+      naming(list.path.string(), [&] { return read_experiment(list, {list.path, protocol.root}); });
   check_some_file_is_there(list, experiment.samples);
   return experiment;
 } catch (const fs::filesystem_error& error) {

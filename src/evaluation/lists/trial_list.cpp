@@ -129,7 +129,8 @@ TrialList read_trial_list(std::string_view text) {
   using enum TrialList::Form;
   text = plain_text(text);
   const std::optional<ListSyntax> syntax = syntax_of(text);
-  if (!syntax) fail(ErrorCode::bad_file, "not a list of trials of LFW, VoxCeleb, Kaldi or ASVspoof");
+  if (!syntax)
+    fail(ErrorCode::bad_file, "not a list of trials of LFW, VoxCeleb, Kaldi or ASVspoof");
   TrialList list{syntax->form};
   list.attacks.number("");
   std::optional<LfwHeading> heading;

@@ -94,8 +94,10 @@ Plot det_chart(std::span<const Curves> systems) {
 }
 
 Plot roc_chart(std::span<const Curves> systems) {
-  Plot plot{"ROC", "Nearer the upper left is better.",
-            rate_axis("False match rate", systems, &Rates::fmr, decades, {1}), {},
+  Plot plot{"ROC",
+            "Nearer the upper left is better.",
+            rate_axis("False match rate", systems, &Rates::fmr, decades, {1}),
+            {},
             lines_of(systems, &Curves::errors, [](const Rates& rates, double) {
               return PlotLine::Point{decades(rates.fmr), 100 * (1 - rates.fnmr)};
             })};
@@ -129,12 +131,12 @@ Plot cmc_chart(std::span<const Curves> systems) {
 }
 
 Plot calibration_chart(std::span<const Curves> systems) {
-  Plot plot{"Calibration",
-            "Solid: the errors if scores are believed as log-likelihood ratios. Dashed: with the "
-            "best threshold. The gap is the cost of miscalibration, and 1 is no better than a guess.",
-            PlotAxis::even("Prior log odds of a genuine trial", -Curves::widest_llr,
-                           Curves::widest_llr),
-            {}};
+  Plot plot{
+      "Calibration",
+      "Solid: the errors if scores are believed as log-likelihood ratios. Dashed: with the "
+      "best threshold. The gap is the cost of miscalibration, and 1 is no better than a guess.",
+      PlotAxis::even("Prior log odds of a genuine trial", -Curves::widest_llr, Curves::widest_llr),
+      {}};
   double highest = 0.01;
   for (const auto& [place, system] : std::views::enumerate(systems)) {
     if (system.errors.empty()) continue;
@@ -156,8 +158,10 @@ Plot calibration_chart(std::span<const Curves> systems) {
 Plot score_chart(const Curves& system) {
   constexpr std::array kinds{"genuine", "impostor", "attack"};
   if (system.highest <= system.lowest) return {};
-  Plot plot{"Scores", "Each kind of trial as a share of its own number. Failures are left out.",
-            PlotAxis::even("Score", system.lowest, system.highest), {}};
+  Plot plot{"Scores",
+            "Each kind of trial as a share of its own number. Failures are left out.",
+            PlotAxis::even("Score", system.lowest, system.highest),
+            {}};
   double tallest = 0;
   for (const auto& [kind, counts] : std::views::zip(kinds, system.counts)) {
     if (counts.empty()) continue;

@@ -30,9 +30,9 @@ body>.card{margin-bottom:14px}.tiles .card{border-top:4px solid var(--c)}
 .big{font-size:30px;font-weight:600;line-height:1.2}.tiles p{margin:2px 0}
 svg{width:100%;display:block}text{font-size:12px;fill:var(--soft);text-anchor:middle}
 .end{text-anchor:end}.grid{stroke:var(--rule)}.axis{stroke:var(--soft);fill:none}
-polyline{fill:none;stroke:var(--c);stroke-width:2;stroke-linejoin:round}
-polyline.dashed{stroke-dasharray:4 4;stroke-width:1.3}
-polyline.filled{fill:var(--c);fill-opacity:.3;stroke-width:1.2}
+.line{fill:none;stroke:var(--c);stroke-width:2;stroke-linejoin:round}
+.line.dashed{stroke-dasharray:4 4;stroke-width:1.3}
+.line.filled{fill:var(--c);fill-opacity:.3;stroke-width:1.2}
 .legend{display:flex;flex-wrap:wrap;gap:2px 16px;list-style:none;margin:4px 0;padding:0;font-size:13px}
 .legend li::before{content:"";display:inline-block;width:18px;margin:0 6px 3px 0;
 border-top:3px solid var(--c)}.legend .dashed::before{border-top:2px dashed var(--c)}
@@ -48,7 +48,8 @@ summary{cursor:pointer;font-weight:600}
 
 std::string html_cell(const ReportTable::Cell& cell) {
   const std::string value = as_html(cell.text) + (cell.rough ? "*" : "");
-  return cell.interval.empty() ? value : std::format("{} <small>({})</small>", value, cell.interval);
+  return cell.interval.empty() ? value
+                               : std::format("{} <small>({})</small>", value, cell.interval);
 }
 
 std::string html_table(const ReportTable& table) {
@@ -89,12 +90,12 @@ std::string headlines(const Report& report) {
     if (figures.measures.empty()) continue;
     const Measure& measure = figures.measures.front();
     const ReportTable::Cell cell = cell_of(&measure);
-    html += std::format(
-        R"(<div class="card {}"><h3>{}</h3><div class="big">{}{}</div><p>{}{}{}</p>)"
-        "<p>{} genuine and {} impostor trials</p></div>\n",
-        colour, as_html(figures.system), cell.text, cell.rough ? "*" : "", as_html(measure.label),
-        cell.interval.empty() ? "" : ", likely ", cell.interval,
-        shown_count(figures.genuine_trials), shown_count(figures.impostor_trials));
+    html +=
+        std::format(R"(<div class="card {}"><h3>{}</h3><div class="big">{}{}</div><p>{}{}{}</p>)"
+                    "<p>{} genuine and {} impostor trials</p></div>\n",
+                    colour, as_html(figures.system), cell.text, cell.rough ? "*" : "",
+                    as_html(measure.label), cell.interval.empty() ? "" : ", likely ", cell.interval,
+                    shown_count(figures.genuine_trials), shown_count(figures.impostor_trials));
   }
   return std::format("<div class=\"row tiles\">{}</div>\n", html);
 }

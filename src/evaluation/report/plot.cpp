@@ -52,16 +52,22 @@ std::string classes_of(const PlotLine& line) {
   return std::format("{} {}", styles.at(std::to_underlying(line.style)), line.colour);
 }
 
+/// What lies wholly beyond the axes is left out, lest it read as running along the edge.
 std::string draw_line(const Plot& plot, const PlotLine& line) {
-  std::string points;
+  std::string path;
   std::string last;
+  bool was_beyond = true;
   for (const auto [x, y] : line.points) {
-    std::string point = std::format("{:.1f},{:.1f} ", across(plot, x), down(plot, y));
-    if (point != last) points += point;
+    const bool is_beyond =
+        x < plot.x.low || x > plot.x.high + 1e-6 || y < plot.y.low || y > plot.y.high;
+    const bool jumps = path.empty() || (was_beyond && is_beyond);
+    std::string point = std::format("{:.1f},{:.1f}", across(plot, x), down(plot, y));
+    if (point != last) path += (jumps ? 'M' : 'L') + point;
     last = std::move(point);
+    was_beyond = is_beyond;
   }
-  return std::format(R"(<polyline class="{}" points="{}"><title>{}</title></polyline>)",
-                     classes_of(line), points, as_html(line.name));
+  return std::format(R"(<path class="line {}" d="{}"><title>{}</title></path>)", classes_of(line),
+                     path, as_html(line.name));
 }
 
 }  // namespace

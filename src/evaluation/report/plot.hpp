@@ -34,7 +34,7 @@ struct PlotLine {
   std::string name;    ///< For the legend, unless it is empty.
   std::string colour;  ///< A class of the page's style sheet.
   Style style = Style::solid;
-  std::vector<Point> points{};  ///< Those beyond the axes are drawn at the edge.
+  std::vector<Point> points{};
 };
 
 struct Plot {

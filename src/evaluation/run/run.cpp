@@ -15,7 +15,9 @@
 namespace ipse {
 namespace {
 
-constexpr std::size_t parts_a_thread = 8;  // At a time, as their results are kept until written.
+// At a time, as their results are kept until written.
+constexpr std::size_t parts_a_thread = 8;
+constexpr std::size_t probes_of_large_parts = 10'000;
 
 /// Scores the parts of a run, or finds them in the cache.
 class PartSource {
@@ -78,14 +80,15 @@ std::string score_shard(const PartSource& source, const Shard& shard, const Opti
 }
 
 /// Gives the fusers that were used.
-std::vector<std::string> score_all(const PartSource& source, Recorder& recorder, SpoofTally& spoof,
-                                   AtomicFile* scores, const Options& options) {
+std::vector<std::string> score_all(const PartSource& source, std::size_t samples,
+                                   Recorder& recorder, SpoofTally& spoof, AtomicFile* scores,
+                                   const Options& options) {
   const std::size_t threads =
       options.threads > 0 ? options.threads : std::max(std::thread::hardware_concurrency(), 1U);
   if (scores != nullptr) scores->write(bytes_of(std::format("{},decision\n", score_columns)));
   std::set<std::string, std::less<>> fusers;
-  for (const auto batch :
-       std::views::iota(0UZ, source.parts.size()) | std::views::chunk(threads * parts_a_thread)) {
+  const std::size_t at_once = threads * (samples < probes_of_large_parts ? parts_a_thread : 1);
+  for (const auto batch : std::views::iota(0UZ, source.parts.size()) | std::views::chunk(at_once)) {
     std::vector<ScoredPart> scored(batch.size());
     std::vector<std::string> lines(batch.size());
     parallel_for(scored.size(), options.threads, [&](std::size_t k) {
@@ -138,7 +141,7 @@ std::map<std::string, TrialLog> run_experiment(const Experiment& experiment,
   SpoofTally spoof;
   spoof.add_samples(engine, experiment.samples, templates);
   Recorder recorder(experiment, templates, protocol, options.fmr);
-  report.fusers = score_all(source, recorder, spoof, outputs.scores, options);
+  report.fusers = score_all(source, report.samples, recorder, spoof, outputs.scores, options);
   if (!report.fusers.empty()) report.notes.push_back("fused by " + join(report.fusers));
   if (outputs.spoof_scores != nullptr) spoof.write_scores(*outputs.spoof_scores);
   report.spoof = spoof.figures();

@@ -6,6 +6,7 @@
 
 #include "core/digest.hpp"
 #include "core/fail.hpp"
+#include "core/files.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
 
@@ -18,6 +19,11 @@ constexpr Verdict failure_to_acquire{.outcome = Outcome::retry,
 // Small runs are still cut finely enough to share out.
 constexpr std::size_t fewest_parts = 256;
 constexpr std::size_t trials_a_part = 32768;
+
+// A prepared probe is up to ten times its template. Past this many bytes of templates none is kept,
+// and each is prepared anew for a few enrolments at a time.
+constexpr std::size_t most_kept_prepared = 96 * megabyte;
+constexpr std::size_t rows_at_once = 8;
 
 std::size_t most_trials(const TrialPlan& plan, const TrialPlan::Enrolled& enrolled) {
   return plan.is_list ? enrolled.listed.size() : plan.probes.size() - enrolled.first_probe;
@@ -32,9 +38,12 @@ std::vector<Part> cut_into_parts(std::span<const TrialPlan> plans) {
       all += most_trials(plan, enrolled);
     }
   }
-  const std::size_t enough = std::clamp(all / fewest_parts, 1UZ, trials_a_part);
   std::vector<Part> parts;
   for (std::size_t plan = 0; plan < plans.size(); ++plan) {
+    const std::size_t whole_rows =
+        plans[plan].is_list ? 0 : rows_at_once * plans[plan].probes.size();
+    const std::size_t enough =
+        std::clamp(all / fewest_parts, 1UZ, std::max(trials_a_part, whole_rows));
     std::size_t trials = enough;
     for (std::size_t row = 0; row < plans[plan].enrolled.size(); ++row) {
       if (trials >= enough) {
@@ -83,8 +92,7 @@ Scorer::Scorer(const Engine& engine, const Judge& judge, const Experiment& exper
       experiment_(experiment),
       templates_(templates),
       protocol_(protocol),
-      options_(options),
-      probes_(templates.size()) {
+      options_(options) {
   for (const TrialPlan& plan : experiment.plans) {
     // A trait's own figures are of people who enrolled nothing else, whatever the policy.
     demands_.emplace_back(plan.traits.size() > 1 ? options.policy : Policy{}, plan.traits);
@@ -92,35 +100,69 @@ Scorer::Scorer(const Engine& engine, const Judge& judge, const Experiment& exper
       fail(ErrorCode::invalid_argument, "{} cannot meet the policy", join(plan.traits, " and "));
     }
   }
-  if (protocol.merge > 0) return;
-  parallel_for(templates.size(), options.threads, [&](std::size_t i) {
-    if (const auto& one = templates[i]) probes_[i] = engine.probes({&*one, 1});
-  });
+  std::size_t bytes = 0;
+  for (const std::optional<Template>& one : templates) {
+    bytes += one ? one->bytes.size() : 0;
+  }
+  if (protocol.merge > 0 || bytes > most_kept_prepared) return;
+  PreparedProbes all(templates.size());
+  parallel_for(all.size(), options.threads, [&](std::size_t i) { all[i] = prepare(i); });
+  kept_ = std::move(all);
 }
 
 ScoredPart Scorer::score(const Part& part) const {
-  const TrialPlan& plan = experiment_.plans[part.plan];
   ScoredPart scored;
+  scored.rows.resize(part.count);
+  for (std::size_t row = 0; row < part.count; row += rows_at_once) {
+    const Part some{part.plan, part.first + row, std::min(rows_at_once, part.count - row)};
+    score_rows(some, std::span(scored.rows).subspan(row), scored.fusers);
+  }
+  return scored;
+}
+
+void Scorer::score_rows(const Part& some, std::span<std::vector<ScoredTrial>> rows,
+                        std::set<std::string, std::less<>>& fusers) const {
+  const TrialPlan& plan = experiment_.plans[some.plan];
+  const auto enrolled = std::span(plan.enrolled).subspan(some.first, some.count);
+  const std::vector references(
+      std::from_range,
+      enrolled | std::views::transform([&](const auto& one) { return enrol(one); }));
   std::vector<Evidence> evidence;
-  for (const auto& enrolled : std::span(plan.enrolled).subspan(part.first, part.count)) {
-    const std::vector<References> references = enrol(enrolled);
-    std::vector<ScoredTrial>& row = scored.rows.emplace_back();
-    const auto attempt = [&](std::size_t probe) {
-      const Verdict verdict = judge(references, plan.probes[probe], demands_[part.plan], evidence);
-      const auto& [llr, fmr, fuser] = verdict.fused;
-      row.push_back({fmr, static_cast<float>(llr.value), static_cast<std::uint32_t>(probe),
-                     std::to_underlying(verdict.outcome)});
-      if (!fuser.empty() && !scored.fusers.contains(fuser)) scored.fusers.emplace(fuser);
-    };
-    std::ranges::for_each(enrolled.listed, attempt);
-    for (std::size_t probe = 0; probe < plan.probes.size() && !plan.is_list; ++probe) {
-      if (is_trial(experiment_.entries(), enrolled, plan.probes[probe], probe,
+  PreparedProbes prepared;
+  std::optional<std::size_t> prepared_probe;
+  const auto attempt = [&](std::size_t row, std::size_t probe) {
+    const Presentation& offered = plan.probes[probe];
+    if (std::exchange(prepared_probe, probe) != probe) {
+      prepared.assign_range(offered | std::views::transform([&](std::size_t entry) {
+                              return prepare(experiment_.sample_of(entry));
+                            }));
+    }
+    const Verdict verdict =
+        judge(references[row], offered, prepared, demands_[some.plan], evidence);
+    const auto& [llr, fmr, fuser] = verdict.fused;
+    rows[row].push_back({fmr, static_cast<float>(llr.value), static_cast<std::uint32_t>(probe),
+                         std::to_underlying(verdict.outcome)});
+    if (!fuser.empty() && !fusers.contains(fuser)) fusers.emplace(fuser);
+  };
+  for (std::size_t row = 0; row < some.count; ++row) {
+    for (const std::uint32_t probe : enrolled[row].listed) {
+      attempt(row, probe);
+    }
+  }
+  for (std::size_t probe = 0; probe < plan.probes.size() && !plan.is_list; ++probe) {
+    for (std::size_t row = 0; row < some.count; ++row) {
+      if (is_trial(experiment_.entries(), enrolled[row], plan.probes[probe], probe,
                    protocol_.cross_session)) {
-        attempt(probe);
+        attempt(row, probe);
       }
     }
   }
-  return scored;
+}
+
+std::shared_ptr<const Probes> Scorer::prepare(std::size_t sample) const {
+  if (!kept_.empty()) return kept_[sample];
+  const std::optional<Template>& one = templates_[sample];
+  return one ? std::make_shared<const Probes>(engine_.probes({&*one, 1})) : nullptr;
 }
 
 std::string Scorer::identity() const {
@@ -168,14 +210,14 @@ std::vector<References> Scorer::enrol(const TrialPlan::Enrolled& enrolled) const
 }
 
 Verdict Scorer::judge(std::span<const References> references, const Presentation& probe,
-                      const Demands& demands, std::vector<Evidence>& evidence) const {
+                      const PreparedProbes& prepared, const Demands& demands,
+                      std::vector<Evidence>& evidence) const {
   evidence.clear();
-  for (const auto& [enrolled, entry] : std::views::zip(references, probe)) {
-    const Probes& prepared = probes_[experiment_.sample_of(entry)];
+  for (const auto& [enrolled, entry, probes] : std::views::zip(references, probe, prepared)) {
     const bool wanted =
         probe.size() == 1 ||
         std::ranges::contains(demands.traits(), experiment_.entries()[entry].modality);
-    if (wanted && !prepared.empty()) evidence.push_back(enrolled.compare(prepared));
+    if (wanted && probes) evidence.push_back(enrolled.compare(*probes));
   }
   if (evidence.size() < probe.size() && !demands.met_by(traits_of(evidence))) {
     return failure_to_acquire;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -54,9 +55,15 @@ class Scorer {
   [[nodiscard]] std::string identity() const;
 
  private:
+  using PreparedProbes = std::vector<std::shared_ptr<const Probes>>;  ///< Null where unusable.
+
+  void score_rows(const Part& some, std::span<std::vector<ScoredTrial>> rows,
+                  std::set<std::string, std::less<>>& fusers) const;
   [[nodiscard]] std::vector<References> enrol(const TrialPlan::Enrolled& enrolled) const;
+  [[nodiscard]] std::shared_ptr<const Probes> prepare(std::size_t sample) const;
   [[nodiscard]] Verdict judge(std::span<const References> references, const Presentation& probe,
-                              const Demands& demands, std::vector<Evidence>& evidence) const;
+                              const PreparedProbes& prepared, const Demands& demands,
+                              std::vector<Evidence>& evidence) const;
 
   const Engine& engine_;
   const Judge& judge_;
@@ -65,7 +72,7 @@ class Scorer {
   const Protocol& protocol_;
   const Options& options_;
   std::vector<Demands> demands_;  ///< For each plan.
-  std::vector<Probes> probes_;    ///< For each sample.
+  PreparedProbes kept_;           ///< For each sample, unless they would take too much memory.
 };
 
 }  // namespace ipse
