@@ -53,8 +53,9 @@ SetForm form_of(const Dataset& dataset) {
   return naming(dataset.path.string(), [&] {
     const std::string start = first_rows_of(dataset.path);
     if (is_manifest(start)) return SetForm::samples;
-    if (is_trial_list(start)) return SetForm::list;
-    if (ScoreReader::recognises(start)) return SetForm::scores;
+    const ScoreReader::Form scores = ScoreReader::form_of(start);
+    if (scores != ScoreReader::Form::table && is_trial_list(start)) return SetForm::list;
+    if (scores != ScoreReader::Form::none) return SetForm::scores;
     fail(ErrorCode::bad_file,
          "not a manifest: no row names the columns path and subject. Nor is it a list of trials, "
          "or a score file, whose columns are reference, probe and score");

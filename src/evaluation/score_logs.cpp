@@ -188,7 +188,10 @@ ScoreLogs read_score_logs(const Dataset& file, const Protocol& protocol, FalseMa
   naming(file.path.string(), [&] {
     ScoreReader reader(protocol.by);
     for_each_block_of_rows(file.path, [&](std::string_view text) { reader.read(text, add); });
-    if (builders.empty()) fail(ErrorCode::bad_file, "it holds no scores of that modality");
+    if (builders.empty()) {
+      fail(ErrorCode::bad_file, "it holds no scores{}",
+           file.modality.empty() ? "" : " of that modality");
+    }
   });
 
   const std::vector<ScoreRow> unscored = labels ? labels->unscored() : std::vector<ScoreRow>{};

@@ -77,24 +77,27 @@ ScoreRow score_row_of(const Row& row, const Columns& columns) {
 }
 
 std::optional<Columns> columns_of_list(const Row& first) {
-  const auto is_score = [&](std::size_t column) {
-    std::string cell(first.cell(column));
-    std::ranges::replace(cell, ',', '.');
-    return !cell.empty() && (is_no_score(cell) || parse_number(cell));
-  };
   const std::size_t size = first.cells.size();
-  if (size == 3 && is_score(2)) return Columns{2, 0, 1, {}, {}, 3};
-  if (size == 3 && is_score(0)) return Columns{0, 1, 2, {}, {}, 3};
+  if (size == 3 && is_score(first.cells[2])) return Columns{2, 0, 1, {}, {}, 3};
+  if (size == 3 && is_score(first.cells[0])) return Columns{0, 1, 2, {}, {}, 3};
   if (size != 4) return std::nullopt;
-  if (is_score(2) && meaning_of_label(first.cells[3])) return Columns{2, 0, 1, {}, {}, 3};
-  if (is_score(3)) return Columns{3, 0, 2, 0, 1};
+  if (is_score(first.cells[2]) && meaning_of_label(first.cells[3]))
+    return Columns{2, 0, 1, {}, {}, 3};
+  if (is_score(first.cells[3])) return Columns{3, 0, 2, 0, 1};
   return std::nullopt;
 }
 
 }  // namespace
 
-bool ScoreReader::recognises(std::string_view start) {
-  return ScoreReader().find_columns(plain_text(start));
+bool is_score(std::string cell) {
+  std::ranges::replace(cell, ',', '.');
+  return !cell.empty() && (is_no_score(cell) || parse_number(cell));
+}
+
+ScoreReader::Form ScoreReader::form_of(std::string_view start) {
+  ScoreReader reader;
+  if (!reader.find_columns(plain_text(start))) return Form::none;
+  return reader.table_ ? Form::table : Form::bare;
 }
 
 void ScoreReader::read(std::string_view text, const Visit& visit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -28,6 +29,9 @@ struct ScoreRow {
   std::optional<bool> accepted{};
 };
 
+/// A number, or a word for a failure.
+bool is_score(std::string cell);
+
 /// Reads a table with a header, Bob's four columns, Kaldi's three or four, or VoxSRC's three.
 class ScoreReader {
  public:
@@ -35,8 +39,9 @@ class ScoreReader {
 
   explicit ScoreReader(std::string group_column = {}) : group_column_(std::move(group_column)) {}
 
-  /// Whether a file that starts so has scores.
-  static bool recognises(std::string_view start);
+  enum class Form : std::uint8_t { none, table, bare };
+  /// Of a file that starts so.
+  static Form form_of(std::string_view start);
 
   /// Takes a file's text in order, in blocks of whole rows. Throws, naming the line.
   void read(std::string_view text, const Visit& visit);

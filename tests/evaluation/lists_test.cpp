@@ -42,7 +42,9 @@ TEST(TrialLists, ARowThatIsNoTrialIsNamed) {
               fails(ErrorCode::bad_file, "line 1: \"My trials\" is not a trial"));
   EXPECT_THAT([] { return read_trial_list("a b target\n\na c targt\na d target"); },
               fails(ErrorCode::bad_file, "line 3"));
-  EXPECT_FALSE(is_trial_list("1 a 0.5\n0 b 1\n"));
+  for (const char* scores : {"1 a 0.5\n0 b 1\n", "a;b;0,5;target\n", "a b nan nontarget\n"}) {
+    EXPECT_FALSE(is_trial_list(scores)) << scores;
+  }
 }
 
 TEST(TrialLists, ADamagedOneIsAnErrorOrHasTrials) {

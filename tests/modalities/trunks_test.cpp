@@ -160,6 +160,13 @@ TEST_F(OfflineWithRealSamples, EyesAndWritingAreNoFaces) {
   EXPECT_GT(pictures, 100);
 }
 
+TEST_F(OfflineWithRealSamples, BuiltInFacesBeatTheTrunksAndKeepTheirRate) {
+  const Dataset faces{data_folder() / "av-voxceleb", "face", "test"};
+  const Figures built_in = evaluate(faces, {}, with("built-in")).figures.at(0);
+  EXPECT_LT(built_in.eer, evaluate(faces, {}, with("trunks")).figures.at(0).eer);
+  EXPECT_LE(built_in.impostors_accepted.value_or(1), 3e-4);
+}
+
 TEST_F(OfflineWithRealSamples, EachHeadAloneIsRightFourTimesInFiveAndKeepsItsRate) {
   const std::map<std::string, std::string> sets{{"face", "av-voxceleb"},
                                                 {"voice", "voice-speechocean762"},

@@ -31,9 +31,11 @@ PersonalErrors personal_errors(const TrialLog& log, float threshold) {
   };
   std::vector<std::array<Tally, 3>> tallies(log.people.size());
   log.for_each([&](const Trial& one) {
-    Tally& tally = tallies[log.sides[one.reference].person][std::to_underlying(one.kind)];
-    ++tally.trials;
-    tally.errors += (one.score >= threshold) == (one.kind == TrialKind::genuine) ? 0 : 1;
+    for (const std::uint32_t side : {one.reference, one.probe}) {
+      Tally& tally = tallies[log.sides[side].person][std::to_underlying(one.kind)];
+      ++tally.trials;
+      tally.errors += (one.score >= threshold) == (one.kind == TrialKind::genuine) ? 0 : 1;
+    }
   });
   PersonalErrors errors{log.system};
   for (std::size_t person = 0; person < tallies.size(); ++person) {

@@ -12,7 +12,7 @@ namespace ipse {
 
 struct PersonalErrors {
   std::string system;
-  /// For each person with genuine trials, their FNMR plus the FMR of claims to be them.
+  /// For each person with genuine trials, the FNMR plus the FMR of the trials that they are in.
   std::map<std::string, double> by_person{};
 };
 

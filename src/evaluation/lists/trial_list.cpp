@@ -8,6 +8,7 @@
 #include "core/fail.hpp"
 #include "core/table.hpp"
 #include "core/text.hpp"
+#include "evaluation/score_rows.hpp"
 
 namespace ipse {
 namespace {
@@ -48,7 +49,7 @@ MaybeTrial voxceleb_trial(const Row& row) {
   const std::vector<std::string>& cells = row.cells;
   if (cells.size() != 3 || (cells[0] != "0" && cells[0] != "1")) return std::nullopt;
   // With a number there, the row is a score of a model named 0 or 1.
-  if (parse_number(cells[2])) return std::nullopt;
+  if (is_score(cells[2])) return std::nullopt;
   return {{cells[1], cells[2], kind_of(cells[0] == "1")}};
 }
 
@@ -72,7 +73,7 @@ MaybeTrial asvspoof_trial(const Row& row) {
     const auto kind = is_live ? TrialKind::genuine : kind_named(word);
     if (!kind) continue;
     const std::string source = lowercase(row.cells[key - 1]);
-    if (parse_number(source) || parse_number(row.cells.back())) break;  // It has a score.
+    if (is_score(source) || is_score(row.cells.back())) break;
     const std::string attack = source == "-" ? "attack" : "attack-" + source;
     return {{row.cells[0], row.cells[1], *kind, kind == TrialKind::attack ? attack : ""}};
   }
