@@ -16,6 +16,7 @@
 #include "evaluation/run/run.hpp"
 #include "evaluation/score_logs.hpp"
 #include "evaluation/score_rows.hpp"
+#include "ipse/encoder.hpp"
 
 namespace ipse {
 namespace {

@@ -1,6 +1,7 @@
 #include "evaluation/score_rows.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -64,8 +65,9 @@ ScoreRow score_row_of(const Row& row, const Columns& columns) {
   read.score = is_no_score(row.cell(columns.score))
                    ? std::numeric_limits<float>::quiet_NaN()
                    : static_cast<float>(row.number(columns.score, "the score"));
-  if (std::isinf(read.score))
+  if (std::isinf(read.score)) {
     fail(ErrorCode::bad_file, "line {}: the score is too large", row.line);
+  }
   read.is_distance = columns.is_distance;
   read.quality = static_cast<float>(share_in(row, columns.quality, "the quality").value_or(1));
   read.fmr = share_in(row, columns.fmr, "the fmr");
@@ -81,8 +83,9 @@ std::optional<Columns> columns_of_list(const Row& first) {
   if (size == 3 && is_score(first.cells[2])) return Columns{2, 0, 1, {}, {}, 3};
   if (size == 3 && is_score(first.cells[0])) return Columns{0, 1, 2, {}, {}, 3};
   if (size != 4) return std::nullopt;
-  if (is_score(first.cells[2]) && meaning_of_label(first.cells[3]))
+  if (is_score(first.cells[2]) && meaning_of_label(first.cells[3])) {
     return Columns{2, 0, 1, {}, {}, 3};
+  }
   if (is_score(first.cells[3])) return Columns{3, 0, 2, 0, 1};
   return std::nullopt;
 }
@@ -145,15 +148,13 @@ bool ScoreReader::find_columns(std::string_view start) {
     columns_.is_distance = table.column(score) == table.column({"distance"});
     return true;
   }
-  for (const char separator : {';', '\t', ',', '|', ' '}) {
+  return std::ranges::any_of(std::array{';', '\t', ',', '|', ' '}, [&](char separator) {
     const std::vector<Row> first = split_rows(start, separator, 1);
     const std::optional<Columns> columns = first.empty() ? std::nullopt : columns_of_list(first[0]);
-    if (!columns) continue;
     separator_ = separator;
-    columns_ = *columns;
-    return true;
-  }
-  return false;
+    columns_ = columns.value_or(Columns{});
+    return columns.has_value();
+  });
 }
 
 }  // namespace ipse

@@ -46,25 +46,31 @@ void SpoofTally::write_scores(AtomicFile& file) const {
   file.commit();
 }
 
+std::vector<std::pair<SpoofTally::Kind, std::optional<double>>> SpoofTally::with_attacks_pooled()
+    const {
+  std::map<std::string, std::set<std::string_view>> attacks;
+  for (const auto& [key, modality, label, probability] : samples_) {
+    if (label.starts_with("attack")) attacks[modality].insert(label);
+  }
+  std::vector<std::pair<Kind, std::optional<double>>> all;
+  for (const auto& [key, modality, label, probability] : samples_) {
+    all.emplace_back(Kind{modality, label}, probability);
+    if (label.starts_with("attack") && attacks[modality].size() > 1) {
+      all.emplace_back(Kind{modality, "pooled attacks"}, probability);
+    }
+  }
+  return all;
+}
+
 std::vector<SpoofFigures> SpoofTally::figures() const {
   std::map<Kind, SpoofFigures> kinds;
   std::map<Kind, std::vector<float>> liveness;
-  const auto count = [&](const Kind& kind, std::optional<double> probability) {
+  for (const auto& [kind, probability] : with_attacks_pooled()) {
     SpoofFigures& figures = kinds[kind];
     ++figures.samples;
     figures.assessed += probability ? 1 : 0;
     figures.suspect += probability.value_or(0) >= 0.5 ? 1 : 0;
     if (probability) liveness[kind].push_back(static_cast<float>(-*probability));
-  };
-  std::map<std::string, std::set<std::string_view>> attacks;
-  for (const auto& [key, modality, label, probability] : samples_) {
-    count({modality, label}, probability);
-    if (label.starts_with("attack")) attacks[modality].insert(label);
-  }
-  for (const auto& [key, modality, label, probability] : samples_) {
-    if (label.starts_with("attack") && attacks[modality].size() > 1) {
-      count({modality, "pooled attacks"}, probability);
-    }
   }
   for (const auto& [kind, counts] : trials_) {
     kinds[kind].accepted = static_cast<double>(counts.second) / static_cast<double>(counts.first);

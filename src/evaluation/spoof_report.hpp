@@ -32,6 +32,9 @@ class SpoofTally {
   };
   using Kind = std::pair<std::string, std::string>;  ///< A modality and a label.
 
+  /// Each sample, and an attack again if its modality has several kinds.
+  [[nodiscard]] std::vector<std::pair<Kind, std::optional<double>>> with_attacks_pooled() const;
+
   std::vector<Assessed> samples_;
   std::map<Kind, std::pair<std::size_t, std::size_t>> trials_;  ///< All, and those accepted.
 };

@@ -8,7 +8,9 @@ namespace ipse::heic {
 namespace {
 
 HeicShape shape_of(ByteView file) {
-  return module_function<decltype(ipse_heic_shape)>("video", "ipse_heic_shape")(file);
+  HeicShape shape;
+  module_function<decltype(ipse_heic_shape)>("video", "ipse_heic_shape")(file, shape);
+  return shape;
 }
 
 }  // namespace

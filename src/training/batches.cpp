@@ -19,9 +19,9 @@ std::size_t BatchDrawer::Lottery::draw(Random& random) const {
   return std::ranges::upper_bound(ends_, random.uniform(0, total())) - ends_.begin();
 }
 
-BatchDrawer::BatchDrawer(const Viewer& viewer, const TraitRecipe& recipe,
+BatchDrawer::BatchDrawer(const Viewer& viewer, TraitRecipe recipe,
                          const std::vector<Source>& sources, unsigned threads)
-    : viewer_(viewer), recipe_(recipe), threads_(threads) {
+    : viewer_(viewer), recipe_(std::move(recipe)), threads_(threads) {
   // Large sets, and people with many samples, count for more, but not in proportion.
   for (const Source& source : sources) {
     Lottery& lottery = of_people_.emplace_back(people_.size(), Lottery()).second;

@@ -12,7 +12,7 @@ namespace ipse::training {
 class BatchDrawer {
  public:
   /// The sources must outlive it.
-  BatchDrawer(const Viewer& viewer, const TraitRecipe& recipe, const std::vector<Source>& sources,
+  BatchDrawer(const Viewer& viewer, TraitRecipe recipe, const std::vector<Source>& sources,
               unsigned threads);
 
   [[nodiscard]] std::size_t people() const { return people_.size(); }

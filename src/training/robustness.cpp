@@ -112,13 +112,14 @@ std::vector<Robustness> measure_robustness(Recipe recipe, const std::vector<Data
   keep_opencv_on_one_thread();
   const Engine engine(options);
   std::vector<Robustness> all;
-  for (const auto& [trait, people] : people_of(datasets)) {
+  for (const auto& of_trait : people_of(datasets)) {
+    const std::string& trait = of_trait.first;
     if (!recipe.traits.contains(trait)) continue;
     Learner learner(recipe, options.threads);
     const Viewer& viewer = recipe.viewer_of(trait);
     start_trait_from(engine.pack(), trait, viewer, 1, learner);
     const Inputs inputs =
-        naming(trait, [&] { return inputs_of(people, viewer, engine, options.threads); });
+        naming(trait, [&] { return inputs_of(of_trait.second, viewer, engine, options.threads); });
     all.append_range(attack(learner, Head::of(trait, viewer), inputs, options));
   }
   if (all.empty()) {

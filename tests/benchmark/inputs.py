@@ -123,7 +123,7 @@ CASES = [
     Case("Pen signature", "signature-pen-svc2004", "signature-pen", 10, 5),
     Case("Signature image, 1000×280", *HINDI, 8, 5),
     Case("Signature image, 12 MP JPEG", *HINDI, 3, 5, ".jpg", on_a_page),
-    Case("Keystroke", "keystroke-villani-free", "keystroke", 12, 2),
+    Case("Keystroke", "keystroke-villani-free", "keystroke", 12),
     Case("Mouse", "mouse-balabit", "mouse", 9, 2),
     Case("Gait", "gait-uci-hapt", "gait", 15, 2),
 ]

@@ -50,6 +50,6 @@ def streams(bench: Bench) -> None:
         person = next(case for case in CASES if case.traits == trait).people(bench)[0]
         files = [file for _, file in person["references"]]
         bench.command("enrol", trait, f"--{trait}", *files)
-        events = list(itertools.islice(lines(trait, files[1], events_of), many))
+        events = list(itertools.islice(lines(trait, files[-1], events_of), many))
         short, long = watch(bench, trait, events[:few]), watch(bench, trait, events)
         row(trait.capitalize(), round(1000 * many / long["ms"], -4), short["peak"], long["peak"])

@@ -95,7 +95,9 @@ def usit(files: Sequence[Path], folder: Path) -> Figures:
 def on_copies(work: Callable[[Sequence[Path], Path], Figures], files: Sequence[Path]) -> Figures:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        copies = [shutil.copy(file, folder / f"{k}{file.suffix}") for k, file in enumerate(files)]
+        copies = [folder / f"{k}{file.suffix}" for k, file in enumerate(files)]
+        for file, copy in zip(files, copies, strict=True):
+            shutil.copy(file, copy)
         return work(copies, folder)
 
 

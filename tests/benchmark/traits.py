@@ -70,7 +70,7 @@ def manifest_of(bench: Bench, case: Case) -> tuple[Path, int]:
 
 
 def batch_round(bench: Bench, *words: object) -> Figures:
-    figures = {}
+    figures: Figures = {}
     for threads in (1, 2):
         bench.new_store()
         ran = bench.command(*words, "--threads", threads)

@@ -41,7 +41,7 @@ struct Site {
   }
 
   /// The first person only loads the models, as a sample works once.
-  double mean_of_others(const auto& work) const {
+  [[nodiscard]] double mean_of_others(const auto& work) const {
     work(0UZ);
     double total = 0;
     for (std::size_t i = 1; i < people.size(); ++i) {
@@ -119,7 +119,7 @@ Json whole_calls(const Json& settings) {
   Site cpp(settings, settings.value("store", ""));
   Site c(settings);
   const double enrolling = cpp.mean_of_others([&](std::size_t i) { cpp.enrol(i); });
-  c.mean_of_others([&](std::size_t i) { c.enrol(i); });
+  std::ignore = c.mean_of_others([&](std::size_t i) { c.enrol(i); });
   return {{"enrol", enrolling},
           {"c++", cpp.mean_of_others([&](std::size_t i) { cpp.verify(i); })},
           {"c", time_through_c(c)}};
@@ -177,7 +177,7 @@ Json stages(const Json& settings) {
 
 Json soak(const Json& settings) {
   Site site(settings);
-  site.mean_of_others([&](std::size_t i) { site.enrol(i); });
+  std::ignore = site.mean_of_others([&](std::size_t i) { site.enrol(i); });
   const std::size_t count = settings.at("count");
   Json megabytes;
   for (std::size_t done = 1; done <= count; ++done) {

@@ -18,11 +18,9 @@ std::vector<std::string> trials_in(std::string_view text) {
 
 TEST(TrialLists, EachFormIsReadHoweverItWasSaved) {
   using testing::ElementsAre;
-  for (const char* text : {"1 a b\n0 a c",
-                           "\xEF\xBB\xBF"
-                           "1;a;b\r\n;;\r\n0;a;c\r\n",
-                           "a b target\na  c\tNonTarget\n", "a,b,TARGET\ra,c,non-target\r",
-                           "a b bonafide target\na c bonafide nontarget\n"}) {
+  for (const char* text :
+       {"1 a b\n0 a c", "\uFEFF1;a;b\r\n;;\r\n0;a;c\r\n", "a b target\na  c\tNonTarget\n",
+        "a,b,TARGET\ra,c,non-target\r", "a b bonafide target\na c bonafide nontarget\n"}) {
     EXPECT_THAT(trials_in(text), ElementsAre("a b 0", "a c 1")) << text;
   }
   for (const char* text :

@@ -37,7 +37,9 @@ def by_scikit_learn(file: str) -> Figures:
     ]
     means = {"average": "macro", "labels": sorted(set(people)), "zero_division": 0}
     evenly = np.where(own, 1 / own.sum(), 1 / (~own).sum())
-    calibrated = isotonic.IsotonicRegression().fit_transform(trials.score, own, sample_weight=evenly)
+    calibrated = isotonic.IsotonicRegression().fit_transform(
+        trials.score, own, sample_weight=evenly
+    )
     return {
         "min_cllr": metrics.log_loss(own, calibrated, sample_weight=evenly) / np.log(2),
         "auc": metrics.roc_auc_score(own, trials.score),

@@ -98,8 +98,9 @@ TEST_P(Completion, OffersWhatTheGrammarAllowsNext) {
   if (sh(std::format("command -v {}", shell)).status != 0) GTEST_SKIP() << "no " << shell;
   write_text(folder_.path() / "driver", driver);
   ASSERT_EQ(sh(std::format("ipse completion {} >completion", shell)).status, 0);
+  const std::string driving = std::format("{} driver", shell);
   const auto offered = [&](const char* line) {
-    return std::string(trim(sh(std::format("{} driver '{}' | sort | xargs", shell, line)).out));
+    return std::string(trim(sh(std::format("{} '{}' | sort | xargs", driving, line)).out));
   };
   EXPECT_EQ(offered("ipse ver"), "verify");
   EXPECT_EQ(offered("ipse keys ro"), "rotate");

@@ -29,8 +29,9 @@ std::vector<double> simulated(const at::Tensor& angles) {
     }
     for (std::size_t control = state.size() / 2; control > 1; control /= 2) {
       for (std::size_t i = 0; i < state.size(); ++i) {
-        if ((i & control) != 0 && (i & control / 2) == 0)
+        if ((i & control) != 0 && (i & control / 2) == 0) {
           std::swap(state[i], state[i | control / 2]);
+        }
       }
     }
   }

@@ -71,8 +71,8 @@ std::string text_of(const ReportTable& table) {
   std::vector<std::size_t> widths(table.rows[0].size());
   for (const auto& row : table.rows | std::views::drop(1)) {
     for (auto [width, cell] : std::views::zip(widths, row)) {
-      width =
-          std::max(width, cell.interval.empty() ? (cell.rough ? 1 : 0) : cell.interval.size() + 4);
+      const std::size_t mark = cell.rough ? 1 : 0;
+      width = std::max(width, cell.interval.empty() ? mark : cell.interval.size() + 4);
     }
   }
   std::vector<std::vector<std::string>> rows;

@@ -117,8 +117,9 @@ std::vector<fs::path> locate_samples(ListForm form, const ListPlace& place,
                                      std::span<const std::string> names) {
   fs::path root = place.root.empty() ? folder_of_list(place) : fs::absolute(place.root);
   // ASVspoof keeps its lists in a folder beside those of its recordings.
-  if (place.root.empty() && root.filename().string().contains("protocol"))
+  if (place.root.empty() && root.filename().string().contains("protocol")) {
     root = root.parent_path();
+  }
   if (!fs::is_directory(root)) fail(ErrorCode::bad_file, "there is no folder {}", root.string());
 
   const Scripted scripted = form == ListForm::kaldi ? read_wav_scps(place) : Scripted{};

@@ -29,7 +29,8 @@ TrialKind kind_of(bool genuine) {
 }
 
 bool is_count(std::string_view cell) {
-  return !cell.empty() && cell.size() < 7 && cell.find_first_not_of("0123456789") == cell.npos;
+  return !cell.empty() && cell.size() < 7 &&
+         cell.find_first_not_of("0123456789") == std::string::npos;
 }
 
 MaybeTrial lfw_trial(const Row& row) {
@@ -130,8 +131,9 @@ TrialList read_trial_list(std::string_view text) {
   using enum TrialList::Form;
   text = plain_text(text);
   const std::optional<ListSyntax> syntax = syntax_of(text);
-  if (!syntax)
+  if (!syntax) {
     fail(ErrorCode::bad_file, "not a list of trials of LFW, VoxCeleb, Kaldi or ASVspoof");
+  }
   TrialList list{syntax->form};
   list.attacks.number("");
   std::optional<LfwHeading> heading;

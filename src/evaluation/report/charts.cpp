@@ -142,7 +142,9 @@ Plot calibration_chart(std::span<const Curves> systems) {
     if (system.errors.empty()) continue;
     PlotLine actual{system.system, colour_of_system(place)};
     PlotLine best{"", actual.colour, LineStyle::dashed};
-    for (const auto& [llr, rates] : system.errors_at_llr) {
+    for (const auto& point : system.errors_at_llr) {
+      const double llr = point.first;
+      const Rates rates = point.second;
       const auto error = [&](const Rates& one) { return bayes_error(one, -llr); };
       const double least = std::ranges::min(system.errors | std::views::transform(error));
       actual.points.push_back({-llr, error(rates)});

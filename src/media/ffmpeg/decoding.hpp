@@ -51,7 +51,7 @@ extern "C" {
 IPSE_API void ipse_decode_clip(std::span<const std::uint8_t> file, const ClipSink& sink);
 
 /// Decodes nothing.
-IPSE_API HeicShape ipse_heic_shape(std::span<const std::uint8_t> file);
+IPSE_API void ipse_heic_shape(std::span<const std::uint8_t> file, HeicShape& shape);
 
 /// Fills `canvas`, whose sides are the picture's over `reduction`, rounded up.
 IPSE_API void ipse_decode_heic(std::span<const std::uint8_t> file, int reduction,

@@ -135,8 +135,8 @@ class Painter {
 
 }  // namespace
 
-HeicShape ipse_heic_shape(std::span<const std::uint8_t> file) {
-  return main_picture(Container(file)).shape;
+void ipse_heic_shape(std::span<const std::uint8_t> file, HeicShape& shape) {
+  shape = main_picture(Container(file)).shape;
 }
 
 // Each tile is shrunk as it comes, so that a large photo is never held whole.
