@@ -111,6 +111,8 @@ cv::Mat Picture::decode(int least_long_side) const {
 }
 
 cv::Mat Picture::decode_any_colour(int least_long_side) const {
+  // OpenCV sets up its codecs at first use, behind a guard that ThreadSanitizer cannot see.
+  [[maybe_unused]] static const bool codecs_are_ready = cv::haveImageWriter(".png");
   if (!header_) return from_memory(std::get<RawImage>(sample_.content().value));
   if (header_->format == ImageFormat::wsq) {
     SecretBytes pixels = wsq::decode(file_);
