@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 
+#include "auth/engine.hpp"
 #include "auth/judge.hpp"
 #include "core/fail.hpp"
 #include "core/files.hpp"
@@ -16,7 +17,6 @@
 #include "evaluation/run/run.hpp"
 #include "evaluation/score_logs.hpp"
 #include "evaluation/score_rows.hpp"
-#include "ipse/encoder.hpp"
 
 namespace ipse {
 namespace {
